@@ -1,0 +1,1 @@
+"""Translate shop catalogs with an LLM."""
