@@ -1,0 +1,1 @@
+"""Text in, segments out, and back again. Pure functions."""
