@@ -18,13 +18,21 @@ class FeedOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     format: str | None = None
     source_locale: str | None = None
     encoding: str = "utf-8-sig"
-    id: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+    items: str | None = None
+    """JSON: the key that holds the list of products."""
+    id: str | tuple[str, ...] | None = None
     category: str | None = None
     brand: str | None = None
     text: tuple[str, ...] | None = None
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     max_length: dict[str, int] = {}
+    locale_codes: dict[str, str] = {}
+    """The platform's name for a locale: a Magento store view code, or an Akeneo or Shopify locale."""
+    ai_label: bool = False
+    """Google Merchant: declare titles and descriptions as generated text."""
 
 
 class Field(NamedTuple):
@@ -70,6 +78,16 @@ class Record:
     fields: list[Field]
 
 
+class Outline(NamedTuple):
+    """How a feed was understood, in the feed's own column names."""
+
+    id: tuple[str, ...]
+    category: tuple[str, ...]
+    translated: tuple[str, ...]
+    untouched: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+
+
 class Writer(Protocol):
     def write(self, record: Record, texts: Sequence[str | None]) -> bool:
         """Write a record with one text for each of its fields; None stands for untranslated.
@@ -82,6 +100,8 @@ class Feed(Protocol):
     """An opened feed file. Reading streams, and may be repeated."""
 
     format: str
+
+    def outline(self) -> Outline: ...
 
     def records(self) -> Iterator[Record]:
         """Raises FeedError, with file, row and remedy, on reaching bad input."""

@@ -1,0 +1,174 @@
+"""CSV and TSV. Rows keep their text, so that only translated cells are written anew."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain, islice
+from typing import BinaryIO, TextIO
+
+from catalog_pipeline.errors import FeedError
+from catalog_pipeline.feeds import limits
+from catalog_pipeline.feeds.header import ROWS_SEARCHED, Candidate, find_header
+from catalog_pipeline.feeds.source import BOM, Source
+from catalog_pipeline.feeds.table import Row, TableRecord, check_width
+from catalog_pipeline.feeds.values import Fill, Texts
+
+_DELIMITERS = ",;\t|"
+_SAMPLE_CHARACTERS = 2**19
+_LEAD = re.compile(rf"(?:\s*{BOM})*")
+_FORMULA = re.compile(r"[=@]|[+-][^(|!]*[(|!]")
+
+_Template = tuple[list[str], list[tuple[int, int | Fill, bool]]]
+"""A record's text in pieces, and for each slot its piece, what fills it and whether it was quoted."""
+
+
+class DelimitedTable:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        # The limit is global to the process, and other readers may have raised it further.
+        csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
+        with source.text() as file:
+            sample = file.read(_SAMPLE_CHARACTERS)
+        if "\0" in sample[:1000]:
+            raise source.encoding_error()
+        self._lead = lead[0] if (lead := _LEAD.match(sample)) else ""
+        sample = sample[len(self._lead) :]
+        found = {delimiter: self._try(sample, delimiter) for delimiter in self._delimiters()}
+        self.delimiter = max(found, key=lambda delimiter: found[delimiter][0][:2])
+        header, rows = found[self.delimiter]
+        if not header.filled:
+            raise source.error("the file is empty. Export it again.")
+        self.header, self._header_text = rows[header.row]
+        self._above = self._lead + "".join(text for _, text in rows[: header.row])
+        self._header_row = self._lead.count("\n") + header.row + 1
+        if len(self.header) > limits.COLUMNS or len(self._header_text) == _SAMPLE_CHARACTERS:
+            raise source.error(f"the header is longer than the limit of {limits.COLUMNS:,} columns.", self._header_row)
+        if self._header_text.count('"') % 2 and len(self._header_text.splitlines()) > 1:
+            raise self._syntax_error(csv.Error(), self._header_row)
+        self.line_end = self._header_text[len(self._header_text.rstrip("\r\n")) :] or "\n"
+
+    def _delimiters(self) -> str:
+        delimiter = self.source.options.delimiter
+        if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
+            raise self.source.error(f"`delimiter` must be one character, as {self.source.setting(delimiter=';')}")
+        return delimiter or _DELIMITERS
+
+    def _try(self, sample: str, delimiter: str) -> tuple[Candidate, list[tuple[list[str], str]]]:
+        file, rows, start = io.StringIO(sample, newline=""), [], 0
+        with suppress(csv.Error):
+            for cells in islice(csv.reader(file, delimiter=delimiter, skipinitialspace=True), ROWS_SEARCHED):
+                rows.append((cells, sample[start : (start := file.tell())]))
+        return find_header([cells for cells, _ in rows], self.source.options), rows
+
+    def rows(self) -> Iterator[Row]:
+        width, number = len(self.header), self._header_row
+        with self.source.text() as file:
+            file.read(len(self._above) + len(self._header_text))
+            try:
+                for cells, text in self._parse(file):
+                    number += 1
+                    if len(cells) != width:
+                        check_width(self.source, number, cells, width)
+                        cells = cells[:width] + [""] * (width - len(cells))
+                    yield number, cells, text
+            except csv.Error as error:
+                raise self._syntax_error(error, number + 1) from None
+
+    def _parse(self, file: TextIO) -> Iterator[tuple[list[str], str]]:
+        delimiter = self.delimiter
+        lines = iter(partial(file.readline, limits.RECORD_CHARACTERS), "")
+        held: list[str] = []
+
+        def more_lines() -> Iterator[str]:
+            for line in lines:
+                held.append(line)
+                yield line
+
+        for line in lines:
+            if '"' not in line and len(line) < limits.CELL_CHARACTERS:
+                yield line.rstrip("\r\n").split(delimiter), line
+            else:
+                held = [line]
+                yield next(csv.reader(chain([line], more_lines()), delimiter=delimiter, strict=True)), "".join(held)
+
+    def _syntax_error(self, error: csv.Error, row: int) -> FeedError:
+        if "field limit" in str(error):
+            return self.source.error(
+                f"a cell is longer than the limit of {limits.CELL_CHARACTERS:,} characters. "
+                "Shorten it, or close the quote that opens it.",
+                row,
+            )
+        return self.source.error(
+            "a quoted cell is not closed where it should be. If the file was cut off, export it again; "
+            'otherwise close the quote, and write a quote inside a cell twice ("").',
+            row,
+        )
+
+    @contextmanager
+    def editor(
+        self, output: BinaryIO, header: Sequence[str] | None = None
+    ) -> Iterator[Callable[[TableRecord, Texts], None]]:
+        delimiter = self.delimiter
+
+        def edit(record: TableRecord, texts: Texts) -> None:
+            if record.template is None:
+                record.template = self._cut(record)
+            pieces, slots = record.template
+            pieces = pieces.copy()
+            for at, fill, quoted in slots:
+                text = texts[fill] if isinstance(fill, int) else fill(texts)
+                if text is not None:
+                    if text[:1] in "=@+-":
+                        text = defuse(text, pieces[at].removeprefix('"'))
+                    if quoted or delimiter in text or '"' in text or "\n" in text or "\r" in text:
+                        text = '"' + text.replace('"', '""') + '"'
+                    pieces[at] = text
+            write("".join(pieces))
+
+        with self.source.output(output, mark=True) as write:
+            write(self._above + (self._header_text if header is None else self._line(header)))
+            yield edit
+
+    def _cut(self, record: TableRecord) -> _Template:
+        pieces: list[str] = []
+        slots = []
+        text = "".join([row[2] for row in record.rows])
+        done = row_start = at = current_row = current_column = 0
+        for row, column, fill in record.slots:
+            while current_row < row:
+                at = row_start = row_start + len(record.rows[current_row][2])
+                current_row, current_column = current_row + 1, 0
+            cells = record.rows[row][1]
+            for cell in cells[current_column : column + 1]:
+                start = at
+                quoted = text[at : at + 1] == '"'
+                at += len(cell) + (cell.count('"') + 3 if quoted else 1)
+            current_column = column + 1
+            pieces += text[done:start], text[start : at - 1]
+            slots.append((len(pieces) - 1, fill, quoted))
+            done = at - 1
+        pieces.append(text[done:])
+        return pieces, slots
+
+    @contextmanager
+    def creator(self, output: BinaryIO, header: Sequence[str]) -> Iterator[Callable[[list[str]], object]]:
+        with self.source.output(output, mark=True) as write:
+            write(BOM * (BOM in self._lead) + self._line(header))
+            yield lambda cells: write(self._line(cells))
+
+    def _line(self, cells: Sequence[str]) -> str:
+        line = io.StringIO()
+        csv.writer(line, delimiter=self.delimiter).writerow(cells)
+        return line.getvalue()[:-2] + self.line_end
+
+
+def defuse(text: str, source: str) -> str:
+    """A space keeps a translation from becoming a spreadsheet formula where its source was none.
+
+    >>> defuse("=SUM(A1)", "Sum"), defuse("-20 %", "20% off"), defuse("- Wolle (rein)", "- Wool (pure)")
+    (' =SUM(A1)', '-20 %', '- Wolle (rein)')
+    """
+    return f" {text}" if _FORMULA.match(text) and text[0] != source[:1] else text

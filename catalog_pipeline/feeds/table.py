@@ -1,0 +1,88 @@
+"""What the tabular formats share, whether their rows come from delimited text or from a workbook."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO, NamedTuple, Protocol
+
+from catalog_pipeline.feeds.columns import Columns
+from catalog_pipeline.feeds.model import Existing, Field, Record, Writer
+from catalog_pipeline.feeds.source import Source
+from catalog_pipeline.feeds.values import Fill, Texts
+
+Row = tuple[int, list[str], str]
+"""Its number as a spreadsheet shows it, a cell for every column, and its text in the file."""
+
+Slot = tuple[int, int, int | Fill]
+"""A cell to rewrite: the row within its record, the column, and the field or function that fills it."""
+
+
+@dataclass(slots=True)
+class TableRecord(Record):
+    rows: list[Row]
+    slots: list[Slot] = field(default_factory=list)
+    """In the order of the file."""
+    template: Any = None
+    """What the table has worked out for writing this record, kept for the other locales."""
+
+    def add(self, text: Field) -> int:
+        self.fields.append(text)
+        return len(self.fields) - 1
+
+
+class Table(Protocol):
+    source: Source
+    header: list[str]
+
+    def rows(self) -> Iterator[Row]:
+        """Every row below the header, empty ones included."""
+
+    def editor(
+        self, output: BinaryIO, header: Sequence[str] | None = None
+    ) -> AbstractContextManager[Callable[[TableRecord, Texts], None]]:
+        """Writes the same file with the records' slots filled, and with columns renamed if a header is given."""
+
+    def creator(self, output: BinaryIO, header: Sequence[str]) -> AbstractContextManager[Callable[[list[str]], object]]:
+        """Writes a new table of the same file type, row by row."""
+
+
+class RecordWriter(NamedTuple):
+    """A Writer made of a function, which takes its own format's kind of record."""
+
+    function: Callable[[Any, Texts], bool | None]
+
+    def write(self, record: Record, texts: Texts) -> bool:
+        return self.function(record, texts) is not False
+
+
+class TableFeed:
+    """A table whose translation is, unless a format says otherwise, the same table with other cells."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.source = table.source
+        self.columns = Columns(table.source, table.header)
+
+    def existing(self, locales: Sequence[str]) -> Iterator[Existing]:
+        return iter(())
+
+    @contextmanager
+    def writer(self, locale: str, output: BinaryIO) -> Iterator[Writer]:
+        with self.table.editor(output) as edit:
+            yield RecordWriter(edit)
+
+
+def keep_apart(record: Record, texts: Texts, fields: Sequence[int]) -> Texts:
+    """Leaves these fields untranslated if two of them would come out the same."""
+    if len({(texts[at] or record.fields[at].source).casefold() for at in fields}) == len(fields):
+        return texts
+    return [None if at in fields else text for at, text in enumerate(texts)]
+
+
+def check_width(source: Source, number: int, cells: list[str], width: int) -> None:
+    if any(cell.strip() for cell in cells[width:]):
+        raise source.error(
+            f"this row has more filled cells than the {width} of the header. "
+            "Put quotes around any cell that holds the separator, or give every column a name.",
+            number,
+        )
