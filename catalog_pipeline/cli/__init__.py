@@ -1,0 +1,1 @@
+"""The commands. Each module imports the core only when its command runs."""

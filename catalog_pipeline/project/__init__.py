@@ -1,0 +1,108 @@
+"""A project folder: its settings, prompts, glossary and files."""
+
+import os
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import msgspec
+
+from catalog_pipeline.errors import ConfigError
+from catalog_pipeline.feeds import is_feed_name
+from catalog_pipeline.feeds.model import FeedOptions
+from catalog_pipeline.project.config_file import near_names, read_settings
+from catalog_pipeline.project.locales import canonical_locale
+from catalog_pipeline.project.prompts import TEMPLATES, read_prompt
+from catalog_pipeline.project.settings import Settings
+
+if TYPE_CHECKING:
+    from catalog_pipeline.project.glossary import Glossary
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    settings: Settings
+
+    @property
+    def state(self) -> Path:
+        return self.root / ".catalog"
+
+    @property
+    def database_url(self) -> str | None:
+        return os.environ.get("CATALOG_DATABASE_URL") or self.settings.database_url
+
+    @cached_property
+    def glossary(self) -> "Glossary":
+        from catalog_pipeline.project.glossary import read_glossary
+
+        return read_glossary(self.root / "glossary.csv", self.settings.glossary_encoding)
+
+    def folder(self, location: str) -> Path:
+        """One of `settings.storage`. A URL gives a path-like object that the built-in `open` cannot take."""
+        if "://" not in location:
+            return self.root / location
+        from upath import UPath
+
+        try:
+            path = UPath(location)
+            return Path(path.path) if path.protocol == "file" else cast(Path, path.fs and path)
+        except (ImportError, ValueError) as error:
+            raise ConfigError(f"catalog.toml, [storage]: {error}. Install the fsspec package for it.") from None
+
+    def feed_files(self) -> list[Path]:
+        folder = self.folder(self.settings.storage.feeds)
+        found = folder.iterdir() if folder.is_dir() else ()
+        return sorted((path for path in found if is_feed_name(path.name) and path.is_file()), key=lambda p: p.name)
+
+    def feed_options(self, name: str) -> FeedOptions:
+        """Every matching table applies, the one with the exact name last."""
+        values: dict[str, Any] = {}
+        for pattern in sorted(self.settings.feeds, key=lambda pattern: pattern.casefold() == name.casefold()):
+            if pattern.casefold() == name.casefold() or fnmatchcase(name.casefold(), pattern.casefold()):
+                values |= self.settings.feeds[pattern]
+        return msgspec.convert(values, FeedOptions, strict=False)
+
+    def source_locale_of(self, name: str) -> str:
+        return self.feed_options(name).source_locale or self.settings.source_locale
+
+    def prompt_text(self, version: str) -> str | None:
+        path = self.root / "prompts" / f"{version}.md"
+        return read_prompt(path) if path.is_file() else None
+
+    def choose_locales(self, codes: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """The configured locales that a user named, or all of them."""
+        chosen = []
+        for code in (part for listed in codes for part in listed.split(",")):
+            try:
+                locale = canonical_locale(code, "")
+            except ConfigError:
+                locale = code
+            if locale not in self.settings.locales:
+                raise ConfigError(f"{code!r} is not a locale in catalog.toml. {near_names(code, self.settings.locales)}")
+            chosen.append(locale)
+        return tuple(dict.fromkeys(chosen)) or self.settings.locales
+
+
+def load_project(root: Path) -> Project:
+    root = root.resolve()
+    return Project(root, read_settings(root / "catalog.toml"))
+
+
+def create_project(root: Path) -> None:
+    """Write the files of a new project. None that exists is overwritten."""
+    if (root / "catalog.toml").exists():
+        raise ConfigError(f"{root} already holds a project. Choose another folder, or edit its catalog.toml.")
+    files = {
+        "prompts/v1.md": (TEMPLATES / "v1.md").read_text(encoding="utf-8"),
+        "glossary.csv": "term,locale,translation\n",
+        ".gitignore": ".catalog/\nout/\n",
+        "catalog.toml": (TEMPLATES / "catalog.toml").read_text(encoding="utf-8"),
+    }
+    for folder in ("feeds", "prompts"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        if not (root / name).exists():
+            (root / name).write_text(text, encoding="utf-8")
