@@ -1,0 +1,187 @@
+"""Cuts one block into the stretches that are translated, and the markup and spaces around them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from catalog_pipeline.text.masking import Masked, mask
+from catalog_pipeline.text.normalization import NO_BREAK_ENTITY, normalize
+from catalog_pipeline.text.protected import protected_spans
+from catalog_pipeline.text.sentences import CLOSERS, STOPS, WIDE_STOPS, ends_sentence
+from catalog_pipeline.text.tags import CLOSE, GAP, OPEN, SILENT, SPACE, TEXT, WORD, Token
+
+Decode = Callable[[str], str]
+
+_BLANK = rf"(?:[\s\ufeff\u200b]|{NO_BREAK_ENTITY.pattern})"
+_BULLET = (
+    rf"(?:[•●○◦▪■□▸►✓✔★・·]|&(?:bull|middot|#8226|#x2022);"
+    rf"|(?:[-–—*]|&[nm]dash;)(?={_BLANK}++[^0-9.$€£])|-(?=[A-Z][a-z]))"
+)
+_LEAD = re.compile(rf"{_BLANK}*+")
+_BULLET_LEAD = re.compile(rf"{_BLANK}*+(?:{_BULLET}{_BLANK}*+)?")
+_TRAIL = re.compile(rf"(?<![\s\ufeff\u200b])(?<!&nbsp;)(?<!&#160;){_BLANK}++\Z|\Z")
+_STOP = re.compile(
+    rf"[{STOPS}](?:[{CLOSERS}]|&(?:quot|[rl]dquo|rsquo);){{0,3}}+({_BLANK}++)|[{WIDE_STOPS}]++({_BLANK}*+)"
+)
+_LITERAL_MARKER = re.compile(
+    rf"(?:[<＜]|&(?:lt|LT|#0*60|#[xX]0*3[cC]);?){_BLANK}*+/?{_BLANK}*+[0-9]{{1,6}}{_BLANK}*+/?{_BLANK}*+"
+    r"(?:[>＞]|&(?:gt|GT|#0*62|#[xX]0*3[eE]);?)"
+)
+_ENDS_ADDRESS = re.compile(rf"{NO_BREAK_ENTITY.pattern}|&(?:lt|gt|quot|[lr][ds]quo);")
+_SENTENCE_MEMORY = 40
+_CACHED_CHARACTERS = 2000
+
+
+def cut(block: tuple[Token, ...], decode: Decode, language: str | None) -> tuple[str | Masked, ...]:
+    """Without a language, the block is not split into sentences."""
+    small = len(block) < 40 and sum([len(token[1]) for token in block]) < _CACHED_CHARACTERS
+    return (_cut_cached if small else _cut)(block, decode, language)
+
+
+def _cut(block: tuple[Token, ...], decode: Decode, language: str | None) -> tuple[str | Masked, ...]:
+    tokens: list[Token] = []
+    lead = _BULLET_LEAD
+    for token in block:
+        if token[0] is TEXT:
+            for part in _protect(token[1]):
+                if part[0] is TEXT:
+                    _add_text(tokens, part[1], lead)
+                else:
+                    tokens.append(part)
+                if tokens[-1][0] is not SPACE:
+                    lead = _LEAD
+        else:
+            tokens.append(token)
+            if token[0] is WORD:
+                lead = _LEAD
+    partners: dict[int, int] = {}
+    if len(block) > 1 or block[0][0] is not TEXT:
+        tokens, partners = _pair_up(tokens)
+    parts: list[str | Masked] = []
+    done = 0
+    for start, end in _sentences(tokens, partners, decode, language):
+        if masked := mask(tokens, start, end, partners, decode):
+            parts += "".join([token[1] for token in tokens[done:start]]), masked
+            done = end
+    parts.append("".join([token[1] for token in tokens[done:]]))
+    return tuple(parts)
+
+
+_cut_cached = lru_cache(maxsize=8192)(_cut)
+
+
+def _protect(text: str) -> Sequence[Token]:
+    """Sets apart addresses, placeholders, and anything that would read as a marker."""
+    escaped = "&" in text
+    readable = _ENDS_ADDRESS.sub(lambda entity: " " * len(entity[0]), text) if escaped else text
+    spans = [span[:2] for span in protected_spans(readable)]
+    if escaped or "<" in text or "＜" in text:
+        spans = sorted(spans + [match.span() for match in _LITERAL_MARKER.finditer(text)])
+    if not spans:
+        return [(TEXT, text, "")]
+    tokens, done = [], 0
+    for start, end in spans:
+        if start >= done:
+            tokens += (TEXT, text[done:start], ""), (WORD, text[start:end], "")
+            done = end
+    return [token for token in (*tokens, (TEXT, text[done:], "")) if token[1]]
+
+
+def _add_text(tokens: list[Token], text: str, lead: re.Pattern[str]) -> None:
+    """Spaces at the ends, and wherever a sentence might end, become tokens of their own."""
+    if start := len(match[0] if (match := lead.match(text)) else ""):
+        tokens.append((SPACE, text[:start], ""))
+    for stop in _STOP.finditer(text, start):
+        tokens.append((TEXT, text[start : stop.start(stop.lastindex or 0)], ""))
+        if space := stop[1] or stop[2]:
+            tokens.append((SPACE, space, ""))
+        start = stop.end()
+    if start < len(text):
+        end = len(text)
+        if not text[-1].isalnum() and text[-1] != "." and (trail := _TRAIL.search(text, start)):
+            end = trail.start()
+        tokens.append((TEXT, text[start:end], ""))
+        if end < len(text):
+            tokens.append((SPACE, text[end:], ""))
+
+
+def _pair_up(tokens: list[Token]) -> tuple[list[Token], dict[int, int]]:
+    """Finds each tag's partner. A pair around no text becomes one token; a tag with no partner stands alone."""
+    partners = _partners(tokens)
+    texts = list(accumulate([token[0] is TEXT for token in tokens]))
+    kept: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        kind, raw, name = token = tokens[at]
+        if kind is OPEN or kind is CLOSE:
+            if at not in partners:
+                token = WORD if name[0] == "[" and kind is OPEN else SILENT, raw, ""
+            elif kind is OPEN and texts[at] == texts[partners[at]]:
+                inside = tokens[at : partners[at] + 1]
+                kinds = {token[0] for token in inside}
+                kind = WORD if WORD in kinds else GAP if SPACE in kinds else SILENT
+                token = kind, "".join([token[1] for token in inside]), ""
+                at = partners[at]
+        kept.append(token)
+        at += 1
+    return kept, partners if len(kept) == len(tokens) else _partners(kept)
+
+
+def _partners(tokens: list[Token]) -> dict[int, int]:
+    partners: dict[int, int] = {}
+    stack: list[int] = []
+    opened: dict[str, int] = {}
+    for at, (kind, _, name) in enumerate(tokens):
+        if kind is OPEN:
+            stack.append(at)
+            opened[name] = opened.get(name, 0) + 1
+        elif kind is CLOSE and opened.get(name):
+            while (inner := tokens[opener := stack.pop()][2]) != name:
+                opened[inner] -= 1
+            opened[name] -= 1
+            partners[opener], partners[at] = at, opener
+    return partners
+
+
+def _sentences(
+    tokens: list[Token], partners: dict[int, int], decode: Decode, language: str | None
+) -> Iterator[tuple[int, int]]:
+    """Ranges of tokens. Markup that wraps a whole sentence, or several, stays outside them."""
+    content = [at for at, token in enumerate(tokens) if token[0] is TEXT or token[0] is WORD]
+    if not content:
+        return
+    cuts = {0, len(content)}
+    if language and len(content) > 1:
+        cuts.update(_stops(tokens, content, decode, language))
+    if partners and len(cuts) > 2:
+        _mend_pairs(cuts, tokens, partners)
+    for first, following in pairwise(sorted(cuts)):
+        start, last = content[first], content[following - 1]
+        if partners and start < last:
+            reached = [start, last, *[partners[at] for at in range(start, last) if at in partners]]
+            start, last = min(reached), max(reached)
+        yield start, last + 1
+
+
+def _stops(tokens: list[Token], content: list[int], decode: Decode, language: str) -> Iterator[int]:
+    visible = [normalize(decode(tokens[at][1])) if tokens[at][0] is TEXT else "_" for at in content]
+    sentence = [visible[0]]
+    for number in range(1, len(content)):
+        between = tokens[content[number - 1] + 1 : content[number]]
+        spaced = any(token[0] is SPACE or token[0] is GAP for token in between)
+        if ends_sentence("".join(sentence[-_SENTENCE_MEMORY:]), visible[number], spaced, language):
+            yield number
+            sentence = []
+        sentence.append(" " * spaced + visible[number])
+
+
+def _mend_pairs(cuts: set[int], tokens: list[Token], partners: dict[int, int]) -> None:
+    """Takes back the cuts inside any pair that starts or ends in the middle of a sentence."""
+    passed = list(accumulate([token[0] is TEXT or token[0] is WORD for token in tokens]))
+    reached = 0
+    for opener in sorted(partners):
+        closer = partners[opener]
+        if reached <= opener < closer and not (passed[opener] in cuts and passed[closer] in cuts):
+            cuts.difference_update(range(passed[opener] + 1, passed[closer]))
+            reached = closer

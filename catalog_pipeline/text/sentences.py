@@ -1,0 +1,86 @@
+"""Where a block may be cut. A missed cut costs a few tokens and a wrong one spoils a sentence, so doubt means no."""
+
+import re
+from functools import lru_cache
+
+import sentencex
+
+STOPS = ".!?।؟۔։።"
+WIDE_STOPS = "。！？"
+CLOSERS = "\"'”’“»)\\]」』）"
+
+_ENDING = re.compile(rf"(?:(?<!\.)[{STOPS}]|([{WIDE_STOPS}]))[{CLOSERS}]{{0,3}}$")
+_BRACKET = re.compile("[()（）「」『』«»“”„]")
+_BRACKET_PAIRS = ("()", "（）", "「」", "『』", "«»")
+_ENUMERATOR = re.compile(r"\(?[0-9]{1,2}\.")
+
+# What shops abbreviate, beyond the titles and months of general-purpose lists.
+_ABBREVIATIONS = re.compile(
+    r"""(?:appro?x|appr|apx|art|asst|avg|bros|cap|cat|circ|co|corp|cu|deg|dept|dia|diam|dim|dims|ea|esp|est|etc|excl?
+    |ext|feat|fig|fl|ft|gal|ht|inc|incl|int|lbs?|ltd|max|med|mfg|mfr|min|misc|mod|mt|no|nos|opt|orig|oz|pat|pcs?|pkg?
+    |pt|qt|qty|rec|ref|reg|req|sq|st|std|ste|temp|vol|vs|wt|yds?
+    |abb|abm|bspw|bzgl|bzw|ca|einschl|empf|evtl|exkl|gem|ggf|gr|inkl|lt|mind|mwst|nr|od|sog|stk|tlg|usw|versch|zzgl
+    |env|réf|dimens|aprox|máx|mín|núm|uds?|cód|cod|lungh|largh|afm|evt|ong|resp|ok|szt|tzw|np|wym
+    |арт|вкл|макс|мин|ок|прибл|шт)\.""",
+    re.VERBOSE,
+)
+
+# The gender of these pronouns comes from the sentence before, so the same words translate differently elsewhere.
+_REFERS_BACK = {
+    language: re.compile(rf"(?:{words})\b")
+    for language, words in {
+        "en": "It|Its|They|Their",
+        "de": "Er|Es|Sie|Seine?[mnrs]?",
+        "fr": "Ils?|Elles?|Son|Sa|Ses|Leurs?",
+        "es": "Sus?",
+        "it": "Esso|Essa",
+        "nl": "Hij|Ze|Zij",
+        "pt": "Eles?|Elas?",
+        "sv": "Den|Det",
+        "ru": "Он[аои]?",
+    }.items()
+}
+
+
+def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
+    """Whether a sentence ends between two stretches of visible text; `before` is the sentence so far.
+
+    >>> [ends_sentence(before, "Made in Italy.", True, "en") for before in ("Pure wool.", "Wool, approx.", "1.")]
+    [True, False, False]
+    """
+    ending = _ENDING.search(before[-5:])
+    if not ending or not after or _inside_brackets(before):
+        return False
+    if ending[1]:
+        return ending.end(1) == ending.end() and after[0] not in CLOSERS
+    words, following = before.rsplit(None, 2), after.split(None, 1)
+    if not spaced or len(words) < 2 or not following:
+        return False
+    if (pronouns := _REFERS_BACK.get(language)) and pronouns.match(after):
+        return False
+    first = following[0].lstrip("\"'“‘„«¿¡")[:1]
+    if not first.isalnum() or first.islower():
+        return False
+    return _is_full_stop(words[-1][-30:], following[0][:30], language)
+
+
+@lru_cache(maxsize=16384)
+def _is_full_stop(word: str, following: str, language: str) -> bool:
+    """Only these two words decide, so that an edit elsewhere in the block moves no cut."""
+    last = re.split(r"[^\w.]|[0-9]", word.lower())[-1]
+    if _ABBREVIATIONS.fullmatch(last) or (last.count(".") > 1 and len(last) < 4 * last.count(".")):
+        return False
+    if following[0].isdigit() and last in ("in.", "cm.", "mm.", "kg."):
+        return False
+    if language != "en" and _ENUMERATOR.fullmatch(word):
+        return False
+    sample = f"xxx {word} {following} xxx".encode(errors="replace").decode()
+    return bool(len(sentencex.segment(language, sample)[0].split()) == 2)
+
+
+def _inside_brackets(text: str) -> bool:
+    if not _BRACKET.search(text):
+        return False
+    return sum(map(text.count, "“”„")) % 2 == 1 or any(
+        text.count(opening) > text.count(closing) for opening, closing in map(tuple, _BRACKET_PAIRS)
+    )
