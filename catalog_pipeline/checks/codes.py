@@ -1,0 +1,112 @@
+"""Product codes, versions and sizes are copied exactly."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from catalog_pipeline.checks.units import units_of
+from catalog_pipeline.checks.violation import Violation, not_copied
+
+VERSIONED = (
+    r"(?i:\b(?:bluetooth|bt|usb|hdmi|displayport|wi-?fi|android|ios|ipados|macos|os|windows|pcie|hdcp|thunderbolt"
+    r"|firmware|ver(?:si[oó]ne?)?\.?|v\.?))"
+)
+_VERSION = re.compile(rf"{VERSIONED}[ -]?([0-9]+\.[0-9]+)(?![0-9])")
+_TOKEN = re.compile(r"(?<![A-Za-z0-9À-ž])[A-Za-z0-9]++(?:(?:[-_]|(?<=[0-9])\.(?=[0-9]))[A-Za-z0-9]++)*+(?![À-ž])")
+_HAS_DIGIT = re.compile("[0-9]")
+_LETTER_AT_DIGIT = re.compile("[A-Za-z][-_]?[0-9]|[0-9][-_]?[A-Z]")
+# A number with a label or a multiplier written onto it. The number check reads these.
+_LABELLED = re.compile(
+    r"(?i:(?:[whdlbtpx]?[0-9.]+[a-z]{0,4}x)+[whdlbtp]?[0-9.]+[a-z]{0,4}|x[0-9]{1,2}|(?:spf|no|nr|rs|ca|max|min|top)-?[0-9.]+"
+    r"|(?:ac|dc)-?[0-9][0-9.-]*v[a-z0-9.-]*|[a-z][0-9.]+(?:[cm]m|in))|(?:USD|EUR|GBP|CHF|JPY|RMB|[A-Z]?[a-z]{3,}|[a-z]{2})[0-9.]+[a-z]*"
+)
+_SUFFIXED = re.compile(r"([0-9][0-9.]*+)-?([A-Z][A-Z0-9]*)")
+_VARIANT = re.compile(r"(?<![A-Za-z0-9])([A-Z]{2,5}|Type)[- ]([A-Z])(?![A-Za-z0-9À-ž'])")
+_SIZE = re.compile(r"(?<![\w'.&-])(?<![0-9] )(?:[2-6]?X{1,4}[SL]|[SML]|A{2,4})(?![A-Za-z0-9À-ž'&]|\.\w)")
+
+
+def code_violations(source: str, target: str) -> Iterator[Violation]:
+    """Compare two texts that hold no markup.
+
+    >>> [violation.message for violation in code_violations("Fits the AB-12", "Passt zur XY-12-Serie")]
+    ['The code “AB-12” became “XY-12”. Copy it exactly.']
+    """
+    if _HAS_DIGIT.search(source):
+        if _LETTER_AT_DIGIT.search(source):
+            yield from _codes(source, target)
+        if "." in source:
+            versions = dict.fromkeys(_VERSION.findall(source))
+            written = set(re.findall(r"[0-9]+\.[0-9]+", target)) if versions else set()
+            yield from not_copied("code", "version", [name for name in versions if name not in written][:5], [])
+    for pattern, noun in ((_SIZE, "size"), (_VARIANT, "code")):
+        if ours := _found(pattern, source):
+            theirs = _found(pattern, target)
+            lost, added = (
+                [text for key, text in a.items() if key not in b] for a, b in ((ours, theirs), (theirs, ours))
+            )
+            # These may be translated or left out, but not exchanged.
+            for old, new in zip(lost, added, strict=False):
+                if pattern is _SIZE or old[:-2] == new[:-2]:
+                    yield from not_copied("code", noun, [old], [new])
+
+
+def _found(pattern: re.Pattern[str], text: str) -> dict[str, str]:
+    return {match[0].replace(" ", "-"): match[0] for match in pattern.finditer(text)}
+
+
+def _codes(source: str, target: str) -> Iterator[Violation]:
+    ours, theirs = Counter(_cores(source)), Counter(_cores(target))
+    lost, added = list(ours - theirs), list(theirs - ours)
+    if not lost:
+        return
+    suffixes = {match[1]: code for code in added if (match := _SUFFIXED.fullmatch(code)) and not _is_unit(match[2])}
+    missing = []
+    for code in lost[:100]:
+        if suffixed := _SUFFIXED.fullmatch(code):
+            # `4PCS` may be translated, but `1200X` may not become `1200Y`.
+            other = suffixes.get(suffixed[1])
+            if other and other.replace("-", "") != code.replace("-", "") and not _is_unit(suffixed[2]):
+                if len(suffixed[2]) < 3 and suffixed[2] not in ("PC", "PK", "ND", "RD", "TH", "ST"):
+                    yield from not_copied("code", "code", [code], [other])
+            if not (len(suffixed[1]) > 3 and _HAS_DIGIT.search(suffixed[2])) or _is_unit(suffixed[2]):
+                continue
+        if _occurrences(code, target) < (ours[code] if any(other[0].isalpha() for other in added) else 1):
+            missing.append(code)
+    yield from not_copied("code", "code", missing, [code for code in added if code[0].isalpha()][: len(missing)])
+
+
+def _cores(text: str) -> Iterator[str]:
+    """The codes in a text, without the words that are hyphenated to them."""
+    for token in _TOKEN.findall(text):
+        if token.isalpha() or not _LETTER_AT_DIGIT.search(token) or len(token) > 64:
+            continue
+        pieces = re.split("([-_])", token)
+        stock_number = len(pieces) > 4 and token.isupper() and token[0].isalpha()
+        run: list[str] = []
+        for piece in [*pieces, "-", "word"]:
+            if piece in "-_" or stock_number and piece != "word" or not _is_word(piece):
+                run.append(piece)
+                continue
+            core, run = "".join(run).strip("-_"), []
+            if not _LETTER_AT_DIGIT.search(core) or _LABELLED.fullmatch(core):
+                continue
+            if core[0].isalpha() or _SUFFIXED.fullmatch(core):
+                yield core
+            else:
+                yield from (part for part in re.split("[-_]", core) if part[0].isalpha() and not part.isalpha())
+
+
+def _is_word(piece: str) -> bool:
+    return piece.isalpha() and (not piece.isupper() or (len(piece) > 4 and bool(re.search("[AEIOU].*[AEIOU]", piece))))
+
+
+def _is_unit(suffix: str) -> bool:
+    unit = units_of("en").after(suffix, suffix.lower(), 0, True)
+    return bool(unit and (unit.certain or suffix in "VWLM"))
+
+
+def _occurrences(code: str, text: str) -> int:
+    """A space may come between a code's letters and digits (`IP 67`), and a case ending after it."""
+    spaced = re.sub("(?<=[A-Za-z])(?=[0-9])", "[ -]?", re.escape(code).replace(r"\-", "[-–]"))
+    ending = "" if code[-1].isalpha() else "|[a-z](?![a-z])(?<![es])"
+    return len(re.findall(f"(?<![A-Za-z0-9]){spaced}(?![A-Z0-9]{ending})", text))

@@ -1,0 +1,100 @@
+"""Times and dates, whose digits rightly change: `2 pm` is `14 Uhr`, and `March 5` is `3月5日`."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from catalog_pipeline.checks.lexicon import Lexicon
+from catalog_pipeline.checks.locales import cldr
+from catalog_pipeline.checks.prose import WORD, lowered, splits_words, standard
+from catalog_pipeline.checks.quantities import Quantity, Reading
+
+_CLOCK = re.compile(
+    r"[0-9](?::[0-9]{2}| ?[ap]\.? ?m\b| ?(?:h|uhr|uur)(?![a-z])|[时時点點시]|/[0-9])|\b(?:kl|klo|godz)\b"
+)
+_MERIDIEM = re.compile(r"(?:[:.][0-9]{2})? ?([ap])\.? ?m(?![a-z])")
+_FULL_HOUR = re.compile(r"[0-9](?:[:.]| ?h ?|[时時点點시] ?)00$")
+_ALWAYS = re.compile(r"24 ?[/x×] ?7(?![0-9])")
+_DECADE = re.compile(r"'?s\b|[- ]?er|-?tal|年代|년대|-?[хе]\b|'?l[ae]r")
+_NEAR = 18
+
+
+def months(reading: Reading, *, beside_number: bool = False) -> list[tuple[int, str]]:
+    """The months that the text names."""
+    found, low = [], reading.low
+    for word in WORD.finditer(low):
+        for end, (month, inflects) in _month_names(reading.locale).at(low, word.start()):
+            if splits_words(low, end) or (inflects and word.end() - end < 5):
+                around = low[max(0, word.start() - 6) : word.end() + 5]
+                if not beside_number or (inflects and re.search("[0-9]", around)):
+                    found.append((month, reading.text[word.start() : word.end()]))
+                break
+    return found
+
+
+def tells_time(reading: Reading) -> bool:
+    """Whether the text has a time or date, so that `14.30` or `5.3` beside it may be one too."""
+    return bool(_CLOCK.search(reading.low) or months(reading))
+
+
+def meridiem(quantity: Quantity, reading: Reading) -> str:
+    match = _MERIDIEM.match(reading.low, quantity.end)
+    return match[1] if match else ""
+
+
+def other_values(quantity: Quantity, reading: Reading) -> list[Decimal]:
+    """The same hour on a 24-hour clock, and the same year without its century."""
+    if not quantity.values or (quantity.unit and quantity.unit.certain and "duration" not in quantity.unit.kinds):
+        return []
+    value = quantity.values[0]
+    if 1900 <= value < 2100 and quantity.spelling.isdecimal():
+        dated = quantity.link or _DECADE.match(reading.low, quantity.end) or "." in reading.low[quantity.start - 1]
+        return [value % 100] if dated or value % 100 > 9 else []
+    if value > 12:
+        return []
+    half = meridiem(quantity, reading)
+    if value == 12:
+        return [Decimal(0), Decimal(24)] if half == "a" else []
+    around = reading.low[max(0, quantity.start - _NEAR) : quantity.end + _NEAR]
+    later = half == "p" or (not half and any(name in around for name in _afternoon_names(reading.locale)))
+    opens_range = not half and re.match(
+        r"[^0-9]{1,5}[0-9:.]{1,5} ?p\.?m", reading.low[quantity.end : quantity.end + 16]
+    )
+    return [value + 12] if later or opens_range else []
+
+
+def may_go_unsaid(quantity: Quantity, reading: Reading) -> bool:
+    """The minutes of a full hour, the century before a decade, and `24/7`."""
+    low, start = reading.low, quantity.start
+    if quantity.spelling == "00":
+        return bool(_FULL_HOUR.search(low[max(0, start - 4) : quantity.end]))
+    if quantity.spelling in ("24", "7"):
+        return bool(_ALWAYS.search(low[max(0, start - 5) : quantity.end + 5]))
+    return bool(re.match("世[纪紀] ?[0-9]0", low[quantity.end : quantity.end + 5]))
+
+
+@lru_cache(maxsize=512)
+def _month_names(locale: str) -> Lexicon[tuple[int, bool]]:
+    names = {}
+    for width in ("abbreviated", "wide"):
+        for context in ("format", "stand-alone"):
+            for month, name in cldr(locale).months[context][width].items():
+                key = lowered(standard(name)).rstrip(".").removeprefix("de ").removeprefix("d'")
+                if not re.search("[0-9]", key):
+                    names[key] = month, width == "wide"
+                    if width == "wide" and len(key) > 4:
+                        names.setdefault(key[:-1], (month, True))
+                        names.setdefault(key[:4], (month, False))
+    return Lexicon(names)
+
+
+@lru_cache(maxsize=512)
+def _afternoon_names(locale: str) -> frozenset[str]:
+    names = {
+        lowered(standard(name))
+        for context in cldr(locale).day_periods.values()
+        for width in ("abbreviated", "wide")
+        for period, name in context.get(width, {}).items()
+        if period.startswith(("pm", "afternoon", "evening", "night"))
+    }
+    return frozenset(name for name in names if len(name) > 2 or (len(name) == 2 and not name.isascii()))

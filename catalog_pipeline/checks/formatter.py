@@ -1,0 +1,93 @@
+"""Writes the separators of numbers for the locale, after the checks have passed."""
+
+import re
+
+from catalog_pipeline.checks.codes import VERSIONED
+from catalog_pipeline.checks.locales import cldr, decimal_mark
+from catalog_pipeline.checks.markup import TAG
+from catalog_pipeline.checks.measures import shared_units
+from catalog_pipeline.checks.numerals import split_numeral
+from catalog_pipeline.checks.pairing import Pairing
+from catalog_pipeline.checks.prose import GAP, HOLE, aligned
+from catalog_pipeline.checks.quantities import Quantity
+from catalog_pipeline.text.protected import protected_spans
+
+_SEPARATED = re.compile(r"[.,'’][0-9]")
+_ASCII_NUMERAL = re.compile(r"[0-9.,'’\s]+")
+# What comes before digits that name something: a version, an article number, the letters of a code.
+_LABEL = re.compile(
+    rf"(?:{VERSIONED}[ -]?|(?i:\b(?:no|nr|n°|art|ref|réf|sku|mpn|ean|iso|din|model+o?|mod[eè]le)\b[.:]{{0,2}} ?)|[#№§] ?"
+    r"|(?<![0-9A-Za-z])(?![xX]$)[A-Za-z]+[0-9]*-?|f/)$"
+)
+_RANGE_WORD = re.compile(r" [^\W\d]{1,5} ")
+
+
+def format_numbers(source: str, target: str, source_locale: str, locale: str) -> str:
+    """Write measures for the locale, and any other number that would read as another value there.
+
+    >>> format_numbers("1.5 L, 1,299 W, Bluetooth 5.3", "1.5 L, 1,299 W, Bluetooth 5.3", "en", "de")
+    '1,5 L, 1.299 W, Bluetooth 5.3'
+    """
+    if not _SEPARATED.search(target):
+        return target
+    pairing = Pairing(_blanked(source), _blanked(target), source_locale, locale)
+    measured = _measured(pairing)
+    pieces, position = [], 0
+    for old, new in sorted(pairing.pairs, key=lambda pair: pair[1].start):
+        end = new.start + len(new.spelling)
+        if new.spelling.isdecimal() or not _ASCII_NUMERAL.fullmatch(target, new.start, end):
+            continue
+        copied = old.spelling == new.spelling
+        digits = split_numeral(new.spelling, decimal_mark(source_locale if copied else locale))
+        if not digits or not new.values or _is_label(old, pairing.source.text, old in measured):
+            continue
+        misread = digits != split_numeral(new.spelling, decimal_mark(locale))
+        grouped = len(re.findall("[.,']", new.spelling)) > bool(digits[1])
+        if old in measured or misread or grouped:
+            pieces += [target[position : new.start], _written(target[new.start : end], *digits, grouped, locale)]
+            position = end
+    return "".join([*pieces, target[position:]])
+
+
+def _blanked(text: str) -> str:
+    """The readable text, with every character in its place."""
+    text = TAG.sub(lambda tag: GAP * len(tag[0]), text)
+    pieces, position = [], 0
+    for span in protected_spans(text):
+        pieces += [text[position : span.start], HOLE * (span.end - span.start)]
+        position = span.end
+    return aligned("".join([*pieces, text[position:]]))
+
+
+def _measured(pairing: Pairing) -> set[Quantity]:
+    """The source's numbers that have a unit or scale, their own or a neighbour's."""
+    source = pairing.source
+    measured = set(shared_units(source))
+    for old, new in pairing.pairs:
+        attached = old.unit and old.unit.start == old.end
+        if old.scale > 1 or attached or (old.unit and old.unit.certain) or (new.unit and new.unit.certain):
+            measured.add(old)
+    for first, second in zip(source.quantities, source.quantities[1:], strict=False):
+        if second in measured and _RANGE_WORD.fullmatch(source.text, first.end, second.start):
+            measured.add(first)
+    return measured
+
+
+def _is_label(quantity: Quantity, text: str, measured: bool) -> bool:
+    if quantity.link == "x" or (quantity.unit and quantity.unit.start < quantity.start):
+        return False
+    if not measured and re.match("-?[A-Z][A-Z0-9]|-[0-9]", text[quantity.end : quantity.end + 3]):
+        return True
+    label = _LABEL.search(text[max(0, quantity.start - 24) : quantity.start])
+    return bool(label) and not (quantity.unit and quantity.unit.certain and len(quantity.tail) > 1)
+
+
+def _written(spelling: str, whole: str, decimals: str, grouped: bool, locale: str) -> str:
+    from babel.numbers import format_decimal
+
+    if grouped:
+        whole = format_decimal(int(whole), locale=cldr(locale))
+    elif spelling[0].isdecimal() or decimal_mark(locale) == spelling[0]:
+        # Digits parted by spaces may be two numbers, and read the same everywhere.
+        whole = spelling[: -len(decimals) - 1] if decimals else spelling
+    return whole + decimal_mark(locale) + decimals if decimals else whole

@@ -1,0 +1,162 @@
+"""Pairs each number of a source with its counterpart in the translation."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
+
+from catalog_pipeline.checks import dates
+from catalog_pipeline.checks.locales import cldr
+from catalog_pipeline.checks.number_words import number_words
+from catalog_pipeline.checks.prose import WORD, unaccented
+from catalog_pipeline.checks.quantities import Quantity, Reading
+from catalog_pipeline.checks.supplement import DUAL_ENDINGS
+
+Keys = Callable[[Quantity], Iterable[Hashable]]
+
+
+class Pairing:
+    """`pairs` have the same value; `lost` and `added` found no counterpart."""
+
+    def __init__(self, source: str, target: str, source_locale: str, locale: str) -> None:
+        self.source = _source_reading(source, source_locale)
+        self.target = Reading(target, locale, source_locale)
+        self.pairs: list[tuple[Quantity, Quantity]] = []
+        self.lost, self.added = self.source.quantities, self.target.quantities
+        self._pair_digits()
+        for _ in range(2):
+            if any(quantity.parts for quantity in self.lost + self.added):
+                self._split(lambda quantity, _: quantity.parts)
+
+    def pair_other_spellings(self) -> None:
+        """Look for what is left among times, dates and numbers in words."""
+        if self.lost or self.added:
+            self._pair_dates()
+        if self.lost or self.added or _certain_words(self.source):
+            self._pair_words()
+
+    def _pair_digits(self) -> None:
+        # The closest likeness goes first, so that of two equal numbers each gets the one with its own unit.
+        self._pair(lambda quantity: [(quantity.spelling, quantity.tail, quantity.text)])
+        self._pair(
+            lambda quantity: [(key, unit, quantity.sign) for key in _values(quantity) for unit in _units(quantity)]
+        )
+        self._pair(lambda quantity: [(key, unit) for key in _values(quantity) for unit in _units(quantity)])
+        self._pair(_values)
+        self._pair(lambda quantity: [(quantity.spelling, quantity.tail)] if quantity.tail.isalpha() else [])
+
+    def _split(self, parts_of: Callable[[Quantity, Reading], tuple[Quantity, ...]]) -> None:
+        self.lost = [part for whole in self.lost for part in parts_of(whole, self.source) or (whole,)]
+        self.added = [part for whole in self.added for part in parts_of(whole, self.target) or (whole,)]
+        self._pair_digits()
+
+    def _pair(self, keys: Keys, target_keys: Keys | None = None) -> None:
+        if not (self.lost and self.added):
+            return
+        waiting: dict[Hashable, deque[Quantity]] = defaultdict(deque)
+        for quantity in self.added:
+            for key in (target_keys or keys)(quantity):
+                waiting[key].append(quantity)
+        taken: set[Quantity] = set()
+        lost = []
+        for quantity in self.lost:
+            for key in keys(quantity):
+                queue = waiting.get(key)
+                while queue and queue[0] in taken:
+                    queue.popleft()
+                if queue:
+                    taken.add(queue[0])
+                    self.pairs.append((quantity, queue[0]))
+                    break
+            else:
+                lost.append(quantity)
+        self.lost, self.added = lost, [quantity for quantity in self.added if quantity not in taken]
+
+    def _pair_dates(self) -> None:
+        source, target = self.source, self.target
+        dotted = [quantity for quantity in self.lost + self.added if "." in quantity.spelling]
+        if dotted and (dates.tells_time(source) or dates.tells_time(target)):
+            self._split(lambda quantity, reading: () if is_measure(quantity) else reading.as_date(quantity))
+        self._pair(lambda quantity: dates.other_values(quantity, source), _values)
+        self._pair(_values, lambda quantity: dates.other_values(quantity, target))
+        self.lost, self.added = _undated(self.lost, source, target), _undated(self.added, target, source)
+
+    def _pair_words(self) -> None:
+        ours, theirs = _words(self.source), _words(self.target)
+        # A word that both texts have is part of a name, or was left as it stood.
+        source_words, target_words = _vocabulary(self.source), _vocabulary(self.target)
+        ours = [word for word in ours if not _among(word, target_words)]
+        theirs = [word for word in theirs if not _among(word, source_words)]
+        # Words vouch for words first: `two` cannot stand for both `zwei` and a `2` that was added.
+        lost, added = self.lost, self.added
+        self.lost, self.added = (
+            [word for word in words if word.certain and word.values[0] > 1] for words in (ours, theirs)
+        )
+        self._pair(_values)
+        self.lost, self.added = lost + self.lost, added + self.added
+        self._pair(_values)
+        self._pair(lambda quantity: dates.other_values(quantity, self.source), _values)
+        self._pair(_values, lambda quantity: dates.other_values(quantity, self.target))
+        self.lost, self.added = _unvouched(self.lost, theirs, self.target), _unvouched(self.added, ours, self.source)
+
+
+def is_measure(quantity: Quantity) -> bool:
+    """Whether it surely has a unit or currency, other than of time."""
+    return bool(quantity.unit and quantity.unit.certain and "duration" not in quantity.unit.kinds)
+
+
+@lru_cache(maxsize=64)
+def _source_reading(text: str, locale: str) -> Reading:
+    return Reading(text, locale)
+
+
+@lru_cache(maxsize=64)
+def _certain_words(reading: Reading) -> bool:
+    return any(word.value > 1 for word in number_words(reading.text, reading.locale, certain_only=True))
+
+
+def _values(quantity: Quantity) -> list[Hashable]:
+    """A number that was copied as it stood has the source's value, whatever the locale would make of it."""
+    return [*quantity.values, (quantity.spelling, quantity.scale)]
+
+
+def _units(quantity: Quantity) -> Iterable[str]:
+    return sorted(quantity.unit.meanings) if quantity.unit else ("",)
+
+
+def _words(reading: Reading) -> list[Quantity]:
+    return [reading.spelled(word) for word in number_words(reading.text, reading.locale)]
+
+
+def _vocabulary(reading: Reading) -> set[str]:
+    return set(WORD.findall(unaccented(reading.text)))
+
+
+def _among(word: Quantity, vocabulary: set[str]) -> bool:
+    return word.certain and word.values[0] > 1 and vocabulary.issuperset(WORD.findall(unaccented(word.spelling)))
+
+
+def _undated(quantities: list[Quantity], reading: Reading, other: Reading) -> list[Quantity]:
+    named = {month for month, _ in dates.months(other)} if quantities else set()
+    return [
+        quantity
+        for quantity in quantities
+        if not dates.may_go_unsaid(quantity, reading)
+        and (is_measure(quantity) or not quantity.values or quantity.values[0] not in named)
+    ]
+
+
+def _unvouched(quantities: list[Quantity], words: list[Quantity], other: Reading) -> list[Quantity]:
+    """Drop the numbers that the other text may express less plainly: by an article, an ordinal or a compound."""
+    spare: dict[Hashable, int] = defaultdict(int)
+    for word in words:
+        spare[word.values[0]] += not word.certain or word.values[0] < 2
+    # A language with a dual number shows `one` by the noun alone.
+    if cldr(other.locale).language in DUAL_ENDINGS:
+        spare[1] += len(quantities)
+    unvouched = []
+    for quantity in quantities:
+        value = quantity.values[0] if quantity.values else None
+        spare[value] -= 1
+        if spare[value] < 0:
+            unvouched.append(quantity)
+    return unvouched

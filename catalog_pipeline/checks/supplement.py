@@ -1,0 +1,89 @@
+"""Everyday wording that CLDR does not list. It adds to CLDR's data, and no locale depends on having an entry here."""
+
+# Beginnings of words that can stand for a number; `$` ends a word. They vouch for a number and never raise an alarm.
+NUMBER_HINTS = {
+    "0": "no$ none free$ kein ohne sans sin$ senza без 无 無 midnight mitternacht minuit",
+    "0.25": "quarter viertel quart cuarto kwart четверт ćwier čtvrt ربع",
+    "0.5": "half halb hälfte halv demi moiti medi mitad mezz meia meio metade pół poł půl polo пол пів yarı 半 반 نصف"
+    " आध ครึ่ง setengah nửa puol fél",
+    "1": "a$ an$ per$ each every single once daily annual yearly monthly weekly another mono uni pro$ jede einzel"
+    " chaque cada ogni одн jedn 首 初 毎 每 单 單 첫 하루 เดียว se",
+    "1.5": "anderthalb eineinhalb anderhal полтор полутор півтор półtor डेढ़",
+    "2": "both pair couple twice double dual twin duo bi beide paar doppel zwo dubbel båd begge doubl dobl doppi dupl"
+    " par$ pares paio coppia amb entramb dvou dvě dvo dvi dwu dwo podw oba obě obou obu дв оба обе обо оби пар çift"
+    " 両 双 雙 两 兩 倆 ペア ダブル ふた 쌍 양 이중 이틀 คู่ दोन दोहर जोड़ كلا كلت زوج اثن ثنائ",
+    "3": "tri thrice tří tře tro trz tró тре тро трь 사흘 ثلاث",
+    "4": "quad čtyř štyr czter czwor четыр четвер чотир",
+    "12": "dozen dutzend douzaine docena dozzina dúzia dozijn dussin дюжин tuzin düzine ダース 打 दर्जन โหล noon midday"
+    " mittag midi",
+    "14": "fortnight",
+}
+DUAL_ENDINGS = {"ar": ("ان", "ين", "تا", "تي"), "he": ("יים",)}
+# One-letter words that are written onto the next word.
+PROCLITICS = {"ar": "وبلفكا", "he": "ובלמהשכ"}
+BELOW_ZERO = (
+    "minus|below|negative|sub-?zero|unter null|sous z|bajo cero|sotto ?zero|abaixo de zero|onder nul|ниже нуля|мороз"
+    "|poniżej zera|mroz|mráz|pakkas|sıfırın alt|零下|氷点下|영하|تحت الصفر|سالب|शून्य से|माइनस|ติดลบ"
+)
+DISCOUNT = r"\boff\b|discount|\bsave|\bsale\b|rabat|spar|r[eé]du[czk]|remise|desc[ou]|scont|korting|скидк|オフ|割|할인"
+
+# Other spellings of units, by CLDR id. A name that ends in `?` is also an ordinary word or letter.
+UNIT_NAMES = {
+    "length-millimeter": "ミリ? 公厘 ملم مم ملي? मिमी 밀리? มิล?",
+    "length-centimeter": "cms centimetre centimetres センチ 公分 厘米 센티 센치 सेमी เซน?",
+    "length-meter": "metre metres mtr mtrs mts? mt? 公尺 米",
+    "length-kilometer": "kms kilometre kilometres kph kmh キロ? 公里 千米 킬로? كم",
+    "length-inch": "in? ins? \"? ″ ”? ''? “? 寸? 吋 型? إنش انش po?",
+    "length-foot": "'? ′ 呎",
+    "length-mile": "mph 英里 マイル",
+    "mass-gram": "gr? grs gm? gms gsm gramme grammes гр? 公克 克 جم جرام غرام غم",
+    "mass-kilogram": "kgs kilo kilos кило キロ? 公斤 千克 킬로? كجم كغ كلغ كيلو? كيلوجرام किलो किग्रा กิโล? โล?",
+    "mass-milligram": "ミリ? ملغ ملجم",
+    "mass-microgram": "mcg ug",
+    "mass-pound": "lbs",
+    "mass-ounce": "floz fl.oz fl._oz ozs أونصة",
+    "mass-carat": "k? ct? kt? 金?",
+    "volume-liter": "l L ltr ltrs lt? lts litre litres 公升",
+    "volume-milliliter": "ml mL cc millilitre millilitres ミリ? مل",
+    "area-square-meter": "qm sqm sq_m sq._m mq кв._м кв.м 平米 ㎡",
+    "area-square-foot": "sqft sq._ft sq.ft ft²",
+    "temperature-celsius": "°_C ℃ C? °С С? celsius centigrade degrees_c deg_c 摄氏度 °م",
+    "temperature-fahrenheit": "°_F ℉ F? fahrenheit degrees_f deg_f 华氏度",
+    "temperature-kelvin": "K?",
+    "concentr-percent": "per_cent pct pc? 퍼센트 프로? بالمئة بالمائة في_المئة في_المائة फीसदी",
+    "electric-volt": "VAC VDC فولت",
+    "power-watt": "وات واط",
+    "digital-kilobyte": "KB",
+    "digital-megabit": "Mbps Mbit",
+    "digital-gigabit": "Gbps Gbit",
+    "digital-gigabyte": "G? gig? gigs giga? ギガ? 기가? جيجا?",
+    "digital-terabyte": "T?",
+    "graphics-megapixel": "MP Mpx",
+    "duration-hour": "h hrs",
+    "duration-minute": "mins",
+    "charge-milliampere-hour": "mAh 毫安?",
+    "charge-ampere-hour": "Ah",
+    "energy-watt-hour": "Wh",
+    "electric-kilovolt": "kV кВ",
+    "electric-millivolt": "mV мВ",
+    "sound-decibel": "dB dBA дБ",
+    "frequency-revolution": "rpm U/min tr/min об/мин",
+    "money-USD": "US$ $US $_US 美元 美金",
+    "money-CAD": "C$ CA$ $CA $_CA",
+    "money-AUD": "A$ AU$",
+    "money-CNY": "元? RMB 人民币 ¥",
+    "money-JPY": "円 日元 엔 ¥",
+    "money-KRW": "원",
+    "money-INR": "Rs ₹ रु",
+    "money-RUB": "₽ руб",
+    "money-TRY": "₺ TL",
+    "money-UAH": "₴ грн",
+    "money-THB": "฿",
+    "money-PLN": "zł",
+    "money-CZK": "Kč",
+}
+# Signs and words that several currencies share.
+SHARED_MONEY = {
+    "$ ドル 달러 ดอลลาร์": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL",
+    "kr": "SEK NOK DKK",
+}
