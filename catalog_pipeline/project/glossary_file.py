@@ -1,6 +1,7 @@
 """Reads glossary.csv as people save it."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from catalog_pipeline.feeds.delimited import DelimitedTable
 from catalog_pipeline.feeds.model import KINDS, FeedOptions
 from catalog_pipeline.feeds.source import Source
 from catalog_pipeline.project.glossary_matching import fold
+from catalog_pipeline.project.locales import canonical_locale
 from catalog_pipeline.text.markers import MARKER
 from catalog_pipeline.text.normalization import normalize
 
@@ -20,6 +22,7 @@ MAX_CHARACTERS = 200
 _COLUMNS = ("term", "locale", "translation", "kind", "brand")
 _OTHER_NAMES = {"source": "term", "language": "locale", "target": "translation", "vendor": "brand", "fieldkind": "kind"}
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "context", "description", "definition")
+_QUOTED_AFTER_SPACE = re.compile(r'^ +"([^"]*)" *$')
 _KINDS = {key(kind): kind for kind in KINDS}
 
 
@@ -60,7 +63,7 @@ def _rows(source: Source) -> Iterator[tuple[int, Row]]:
     table = DelimitedTable(source)
     names = _column_names(source, table.header)
     for number, cells, _ in table.rows():
-        cells = [normalize(cell) for cell in cells]
+        cells = [normalize(_QUOTED_AFTER_SPACE.sub(r"\1", cell)) for cell in cells]
         if any(cell and not name for name, cell in zip(names, cells, strict=True)):
             raise source.error("a filled cell has no column name. Name the column, or empty the cell.", number)
         values = dict(zip(names, cells, strict=True))
@@ -102,17 +105,12 @@ def _checked(row: Row) -> Row:
 def _locale(written: str) -> str:
     if written.lower() in ("", "*", "all"):
         return ""
-    from babel import Locale, UnknownLocaleError
-    from babel.core import get_locale_identifier, parse_locale
-
     try:
-        parts = parse_locale(written.replace("_", "-"), "-")
-        Locale.parse(parts[0])
-    except (ValueError, UnknownLocaleError):
+        return canonical_locale(written, "")
+    except ConfigError:
         raise ValueError(
             f"{written!r} is not a locale. Write one code, such as de or de-AT, or leave it empty for every locale."
         ) from None
-    return get_locale_identifier(parts, "-")
 
 
 def _kind(written: str) -> str:

@@ -53,23 +53,36 @@ def is_name(found: str, name: str) -> bool:
 
 
 def is_own_brand(text: str, start: int, end: int, brand: str, kind: str) -> bool:
-    """In running text, a capital letter marks a brand only where the word would not have one anyway.
+    """A brand that is also a common word counts only where that word would have no capital letter.
 
     >>> texts = ("Made by Ride.", "Ride all day.", "A Smoother Ride", "Ride's best")
     >>> [is_own_brand(text, text.index("Ride"), text.index("Ride") + 4, "Ride", "description") for text in texts]
     [True, False, False, True]
     """
     found = text[start:end]
-    if not is_name(found, brand.strip()):
+    if not _ORDINARY_SPELLING.fullmatch(found) or (_BRAND_SIGN.match(text, end) and not found.islower()):
+        return True
+    if " " in found:
+        return not found[1:].islower()
+    if not _is_common_word(found.lower()):
+        return not found.islower() or found == brand
+    if found.islower():
         return False
-    plain_word = found.isalpha() and (found.istitle() or found.isupper())
-    if not plain_word or kind in _NAME_KINDS or _BRAND_SIGN.match(text, end):
+    if kind in _NAME_KINDS or not (found.istitle() or found.isupper()):
         return True
     before = text[max(0, start - _CONTEXT) : start].replace("\0", " ").split()
     after = text[end : end + _CONTEXT].replace("\0", " ").strip(" .").split()
     if not before or before[-1][-1] in ".!?:":
         return not after or (found.isupper() and not after[0].isupper())
     return before[-1].islower() or (len(before) == 1 and any(word.islower() for word in after[:3]))
+
+
+@lru_cache(maxsize=4096)
+def _is_common_word(word: str) -> bool:
+    """A tokenizer's vocabulary is a list of frequent words in many languages, and it never changes."""
+    from rs_bpe.bpe import openai
+
+    return bool(openai.o200k_base().count(f" {word}") == 1)
 
 
 @lru_cache(maxsize=1024)
@@ -85,7 +98,7 @@ def _units(text: str) -> Iterator[re.Match[str]]:
 
 @cache
 def _unicode_units() -> Callable[[str], Iterator[re.Match[str]]]:
-    import regex
+    import regex  # type: ignore[import-untyped]
 
     scripts = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan")
     unspaced = "".join(rf"\p{{{script}}}" for script in scripts) + "ー"

@@ -4,13 +4,11 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from catalog_pipeline.text.document import Block, Document, parse
+from catalog_pipeline.text.document import Document, Label, Parts, parse
 from catalog_pipeline.text.markers import MARKER
 from catalog_pipeline.text.masking import Masked
 from catalog_pipeline.text.normalization import tidy
 from catalog_pipeline.text.tags import without_labels
-
-Parts = tuple[str | Masked, ...]
 
 _NUMBER = re.compile(r"\d+")
 _LENGTH_RATIO = 2.0
@@ -33,27 +31,35 @@ def align(document: Document, translation: str, locale: str) -> list[str | None]
     for ours, sentences, block in zip(_blocks(document), _blocks(split), _blocks(whole), strict=True):
         if count := len(ours) // 2:
             outputs += _pair_off(ours, sentences) or _as_one(ours, block) or [None] * count
-    found = defaultdict(list)
-    for label in split.labels:
-        found[without_labels(label.tag), _attribute_name(label.tag, label.attribute.start)].append(label.parts)
-    places = [(without_labels(one.tag), _attribute_name(one.tag, one.attribute.start)) for one in document.labels]
-    for label, place in zip(document.labels, places, strict=True):
-        outputs += (len(found[place]) == 1 and _pair_off(label.parts, found[place][0])) or [None]
+    our_labels, their_labels = _labels(document), _labels(split)
+    for label in document.labels:
+        place = _place(label)
+        unique = len(our_labels[place]) == len(their_labels[place]) == 1
+        outputs += (unique and _pair_off(label.parts, their_labels[place][0])) or [None]
     return outputs
 
 
 def _structure(document: Document) -> list[str | None]:
     """The block-level tags, with None for each block between them."""
-    shape = [None if isinstance(one, Block) else without_labels(one).lower() for one in document.layout]
+    shape = [without_labels(one).lower() if isinstance(one, str) else None for one in document.layout]
     return [one and one.replace("/>", ">") for one in shape if one != ""]
 
 
 def _blocks(document: Document) -> list[Parts]:
-    return [one.parts for one in document.layout if isinstance(one, Block)]
+    return [one for one in document.layout if not isinstance(one, str)]
 
 
-def _attribute_name(tag: str, value_start: int) -> bool:
-    return tag[:value_start].rstrip("\"'= \t\r\n").lower().endswith("alt")
+def _labels(document: Document) -> dict[tuple[str, bool], list[Parts]]:
+    labels = defaultdict(list)
+    for label in document.labels:
+        labels[_place(label)].append(label.parts)
+    return labels
+
+
+def _place(label: Label) -> tuple[str, bool]:
+    """The tag, and which of its two attributes this is."""
+    before = label.tag[: label.attribute.start].rstrip("\"'= \t\r\n")
+    return without_labels(label.tag), before.lower().endswith("alt")
 
 
 def _split(parts: Parts) -> tuple[list[str], list[Masked]]:

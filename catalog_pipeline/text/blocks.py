@@ -30,14 +30,14 @@ _WRAPPED_LINE_WORDS = 6
 def tokenize(source: str, html: bool) -> tuple[list[Token], list[str]]:
     """The tokens, and those tags among them that have an `alt` or `title`."""
     parts = TAG.split(source) if "<" in source else [source]
-    if not html and len(parts) > 1:
-        parts = _without_prose(parts)
+    if not html and not any(map(is_markup, parts[1::2])):
+        parts = [source]
     if "{" in source or "[" in source:
         parts = _with_template_code(source, parts)
     tags = [read_tag(raw) if raw[0] in "<]" else _read_code(raw) for raw in parts[1::2]]
     ends = _element_ends(tags) if any(tag.verbatim for tag in tags) else {}
     tokens: list[Token] = []
-    labelled = []
+    labelled: list[str] = []
     at = nesting = preformatted = 0
     while True:
         if text := parts[2 * at]:
@@ -96,18 +96,6 @@ def _wraps(before: Token, line_break: Token, after: list[Token]) -> bool:
     )
 
 
-def _without_prose(parts: list[str]) -> list[str]:
-    closed = {read_tag(raw).token[2] for raw in parts[1::2] if raw[1] == "/"}
-    kept, text = [], [parts[0]]
-    for raw, following in zip(parts[1::2], parts[2::2], strict=True):
-        if is_markup(raw) or read_tag(raw).token[2] in closed:
-            kept += "".join(text), raw
-            text = [following]
-        else:
-            text += raw, following
-    return [*kept, "".join(text)]
-
-
 def _with_template_code(source: str, parts: list[str]) -> list[str]:
     """Template code is found in the whole source, since it may hold tags and line breaks."""
     edges = list(accumulate(map(len, parts)))
@@ -116,7 +104,8 @@ def _with_template_code(source: str, parts: list[str]) -> list[str]:
         in_text = bisect_right(edges, start) % 2 == bisect_right(edges, end - 1) % 2 == 0
         if kind == "placeholder" and in_text:
             spans.append((start, end))
-    merged, reached = [], 0
+    merged: list[str] = []
+    reached = 0
     for start, end in sorted(spans):
         if start >= reached:
             merged += source[reached:start], source[start:end]

@@ -27,17 +27,14 @@ class Segment(NamedTuple):
     """The text is an `alt` or `title` value."""
 
 
-class Block(NamedTuple):
-    place: int
-    """How many block-level tags and line breaks come before it."""
-    parts: tuple[str | Masked, ...]
-    """Untranslated text and segments in turn, beginning and ending with the former."""
+Parts = tuple[str | Masked, ...]
+"""A block: untranslated text and segments in turn, beginning and ending with the former."""
 
 
 class Label(NamedTuple):
     tag: str
     attribute: Attribute
-    parts: tuple[str | Masked, ...]
+    parts: Parts
 
 
 class Document:
@@ -48,16 +45,16 @@ class Document:
         tokens, labelled = tokenize(source, html)
         has_tags = not html and "<" in source and any(token[0] is not TEXT and token[1][0] == "<" for token in tokens)
         decode, self._encode = escaping_of(source, html, has_tags)
-        self.layout: list[str | Block] = []
+        self.layout: list[str | Parts] = []
         self.labels: list[Label] = []
         segments = []
         number = 0
-        for place, block in enumerate(blocks(tokens)):
+        for block in blocks(tokens):
             if isinstance(block, str):
                 self.layout.append(block)
                 continue
             parts = cut(block, decode, language)
-            self.layout.append(Block(place, parts))
+            self.layout.append(parts)
             if len(parts) > 1:
                 segments += [Segment(one.text, number, one.markers) for one in parts if isinstance(one, Masked)]
                 number += 1
@@ -89,7 +86,7 @@ class Document:
         if len(outputs) != len(self.segments):
             raise ValueError(f"{len(outputs)} outputs for {len(self.segments)} segments")
         remaining, encode = iter(outputs), self._encode
-        text = "".join([one if isinstance(one, str) else _fill(one.parts, remaining, encode) for one in self.layout])
+        text = "".join([one if isinstance(one, str) else _fill(one, remaining, encode) for one in self.layout])
         return self._relabel(text, remaining) if self.labels else text
 
     def _relabel(self, text: str, outputs: Iterator[str | None]) -> str:
@@ -117,7 +114,7 @@ def parse(source: str, html: bool, locale: str) -> Document:
     return Document(source, html, locale.replace("_", "-").partition("-")[0].lower())
 
 
-def _fill(parts: tuple[str | Masked, ...], outputs: Iterator[str | None], encode: Callable[[str], str]) -> str:
+def _fill(parts: Parts, outputs: Iterator[str | None], encode: Callable[[str], str]) -> str:
     written: list[str] = []
     source_stop = last = ""
     for part in parts:

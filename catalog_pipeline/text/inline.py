@@ -1,6 +1,7 @@
 """Cuts one block into the stretches that are translated, and the markup and spaces around them."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -20,9 +21,9 @@ _BULLET = (
 )
 _LEAD = re.compile(rf"{_BLANK}*+")
 _BULLET_LEAD = re.compile(rf"{_BLANK}*+(?:{_BULLET}{_BLANK}*+)?")
-_TRAIL = re.compile(rf"(?<![\s\ufeff\u200b])(?<!&nbsp;)(?<!&#160;){_BLANK}++\Z|\Z")
+_BLANKS = re.compile(rf"{_BLANK}++")
 _STOP = re.compile(
-    rf"[{STOPS}](?:[{CLOSERS}]|&(?:quot|[rl]dquo|rsquo);){{0,3}}+({_BLANK}++)|[{WIDE_STOPS}]++({_BLANK}*+)"
+    rf"[{STOPS}:](?:[{CLOSERS}]|&(?:quot|[rl]dquo|rsquo);){{0,3}}+({_BLANK}++)|[{WIDE_STOPS}]++({_BLANK}*+)"
 )
 _LITERAL_MARKER = re.compile(
     rf"(?:[<＜]|&(?:lt|LT|#0*60|#[xX]0*3[cC]);?){_BLANK}*+/?{_BLANK}*+[0-9]{{1,6}}{_BLANK}*+/?{_BLANK}*+"
@@ -80,7 +81,8 @@ def _protect(text: str) -> Sequence[Token]:
         spans = sorted(spans + [match.span() for match in _LITERAL_MARKER.finditer(text)])
     if not spans:
         return [(TEXT, text, "")]
-    tokens, done = [], 0
+    tokens: list[Token] = []
+    done = 0
     for start, end in spans:
         if start >= done:
             tokens += (TEXT, text[done:start], ""), (WORD, text[start:end], "")
@@ -99,8 +101,8 @@ def _add_text(tokens: list[Token], text: str, lead: re.Pattern[str]) -> None:
         start = stop.end()
     if start < len(text):
         end = len(text)
-        if not text[-1].isalnum() and text[-1] != "." and (trail := _TRAIL.search(text, start)):
-            end = trail.start()
+        if text[-1] in ";\ufeff\u200b" or text[-1].isspace():
+            end = next((run.start() for run in _BLANKS.finditer(text, start) if run.end() == end), end)
         tokens.append((TEXT, text[start:end], ""))
         if end < len(text):
             tokens.append((SPACE, text[end:], ""))
@@ -177,11 +179,21 @@ def _stops(tokens: list[Token], content: list[int], decode: Decode, language: st
 
 
 def _mend_pairs(cuts: set[int], tokens: list[Token], partners: dict[int, int]) -> None:
-    """Takes back the cuts inside any pair that starts or ends in the middle of a sentence."""
+    """Takes back the cuts inside any pair that starts or ends in the middle of a sentence.
+
+    Editors leave `span` and `font` tags anywhere. Those do not hold sentences together: each tag stands alone.
+    """
     passed = list(accumulate([token[0] is TEXT or token[0] is WORD for token in tokens]))
+    ordered = sorted(cuts)
     reached = 0
-    for opener in sorted(partners):
-        closer = partners[opener]
-        if reached <= opener < closer and not (passed[opener] in cuts and passed[closer] in cuts):
-            cuts.difference_update(range(passed[opener] + 1, passed[closer]))
+    for opener, closer in sorted(partners.items()):
+        first, following = passed[opener], passed[closer]
+        if not reached <= opener < closer or (first in cuts and following in cuts):
+            continue
+        if tokens[opener][2] in ("span", "font") and ordered[bisect_right(ordered, first)] < following:
+            for at in opener, closer:
+                tokens[at] = SILENT, tokens[at][1], ""
+                del partners[at]
+        else:
+            cuts.difference_update(range(first + 1, following))
             reached = closer

@@ -49,7 +49,8 @@ def mask(
         if not has_words(text) or ("<" in text and MARKER.search(text)):
             return None
         return Masked(text, written, raw, _NO_MARKUP, _NO_MARKERS, _NO_GAPS)
-    pieces, opened, gaps = [], [], set()
+    pieces, gaps = [], set()
+    opened: list[int] = []
     markup: dict[str, str] = {}
     markers: dict[int, str] = {}
     for kind, group in _merge(tokens, start, end, partners):

@@ -3,16 +3,21 @@
 import re
 from functools import lru_cache
 
-import sentencex
+import sentencex  # type: ignore[import-untyped]
 
 STOPS = ".!?।؟۔։።"
 WIDE_STOPS = "。！？"
 CLOSERS = "\"'”’“»)\\]」』）"
 
 _ENDING = re.compile(rf"(?:(?<!\.)[{STOPS}]|([{WIDE_STOPS}]))[{CLOSERS}]{{0,3}}$")
-_BRACKET = re.compile("[()（）「」『』«»“”„]")
+_BRACKET = re.compile('[(（「『«“„"]')
+_OPEN_QUOTATION = re.compile(r"""(?:(?<!\S)"(?=\w)|[“„](?=\w))[^"“”„]*+$""")
 _BRACKET_PAIRS = ("()", "（）", "「」", "『』", "«»")
 _ENUMERATOR = re.compile(r"\(?[0-9]{1,2}\.")
+
+# `Lining: Brushed fleece with mesh panels`, `Flex: 7/10`. A value of one or two words needs its label: `Fit: Slim`.
+_LABEL = re.compile(r" ?[A-ZÀ-ÞА-Я][\w/-]{1,30}+(?: [\w/&-]{1,30}+){0,3}+ ?:")
+_VALUE = re.compile(r"[-+]?[0-9][-+/%0-9 ]*+$|[A-ZÀ-ÞА-Я0-9](?:\S*+ ){1,6}?(?:[^\W\d]{2}\S*+ )[^\W\d]{2}")
 
 # What shops abbreviate, beyond the titles and months of general-purpose lists.
 _ABBREVIATIONS = re.compile(
@@ -48,6 +53,8 @@ def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
     >>> [ends_sentence(before, "Made in Italy.", True, "en") for before in ("Pure wool.", "Wool, approx.", "1.")]
     [True, False, False]
     """
+    if before.endswith(":"):
+        return spaced and bool(_LABEL.fullmatch(before) and _VALUE.match(after))
     ending = _ENDING.search(before[-5:])
     if not ending or not after or _inside_brackets(before):
         return False
@@ -55,6 +62,8 @@ def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
         return ending.end(1) == ending.end() and after[0] not in CLOSERS
     words, following = before.rsplit(None, 2), after.split(None, 1)
     if not spaced or len(words) < 2 or not following:
+        return False
+    if _ENUMERATOR.fullmatch(words[-1]) and (language != "en" or words[-2][-1] in ",:;"):
         return False
     if (pronouns := _REFERS_BACK.get(language)) and pronouns.match(after):
         return False
@@ -72,8 +81,6 @@ def _is_full_stop(word: str, following: str, language: str) -> bool:
         return False
     if following[0].isdigit() and last in ("in.", "cm.", "mm.", "kg."):
         return False
-    if language != "en" and _ENUMERATOR.fullmatch(word):
-        return False
     sample = f"xxx {word} {following} xxx".encode(errors="replace").decode()
     return bool(len(sentencex.segment(language, sample)[0].split()) == 2)
 
@@ -81,6 +88,6 @@ def _is_full_stop(word: str, following: str, language: str) -> bool:
 def _inside_brackets(text: str) -> bool:
     if not _BRACKET.search(text):
         return False
-    return sum(map(text.count, "“”„")) % 2 == 1 or any(
+    return bool(_OPEN_QUOTATION.search(text)) or any(
         text.count(opening) > text.count(closing) for opening, closing in map(tuple, _BRACKET_PAIRS)
     )

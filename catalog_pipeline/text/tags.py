@@ -45,13 +45,13 @@ class Attribute(NamedTuple):
     quote: str
 
 
-# No branch reads past the next `<` and then fails, except inside one quoted value, so the scan is linear.
+# A branch that can fail reads only a bounded way past the next `<`, so the scan is linear.
 TAG: Final = re.compile(
     r"""(<(?:
         (?i:script)(?=[\s>])(?:.*?</(?i:script)\s*+>|.*)
       | (?i:style)(?=[\s>])(?:.*?</(?i:style)\s*+>|.*)
-      | /?[A-Za-z](?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=){0,2000}+>
-      | /?[A-Za-z][^<>]*+>
+      | /?[A-Za-z](?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=){0,200}+>
+      | /?[A-Za-z](?:[^<>]*+|[^>}]{0,200}+)>
       | !--(?:-?>|.*?-->|.*)
       | !\[CDATA\[
       | [!?][^<>]*+>
@@ -78,7 +78,8 @@ _INLINE = _names(
     "a abbr b bdi bdo big cite del dfn em font i ins label mark nobr picture q rp rt ruby s small span strike strong "
     "sub sup time tt u"
 )
-_ELEMENTS = _BLOCKS | _VOID | _VERBATIM | _INLINE
+# `Enter <code>` is prose. As markup, these elements come with a closing tag.
+_ELEMENTS = (_BLOCKS | _VOID | _INLINE) - _names("address details label link option source summary time title")
 
 
 def read_tag(raw: str) -> Tag:
