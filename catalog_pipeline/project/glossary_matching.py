@@ -80,7 +80,7 @@ def is_own_brand(text: str, start: int, end: int, brand: str, kind: str) -> bool
 @lru_cache(maxsize=4096)
 def _is_common_word(word: str) -> bool:
     """A tokenizer's vocabulary is a list of frequent words in many languages, and it never changes."""
-    from rs_bpe.bpe import openai
+    from rs_bpe.bpe import openai  # type: ignore[import-not-found, unused-ignore]
 
     return bool(openai.o200k_base().count(f" {word}") == 1)
 
@@ -98,9 +98,9 @@ def _units(text: str) -> Iterator[re.Match[str]]:
 
 @cache
 def _unicode_units() -> Callable[[str], Iterator[re.Match[str]]]:
-    import regex  # type: ignore[import-untyped]
+    import regex  # type: ignore[import-untyped, unused-ignore]
 
     scripts = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan")
     unspaced = "".join(rf"\p{{{script}}}" for script in scripts) + "ー"
     pattern = regex.compile(rf"[\w--[{unspaced}]]+|\S\p{{M}}*", regex.VERSION1)
-    return pattern.finditer  # type: ignore[no-any-return]
+    return pattern.finditer  # type: ignore[no-any-return, unused-ignore]

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from catalog_pipeline.text.masking import Masked, mask
 from catalog_pipeline.text.normalization import NO_BREAK_ENTITY, normalize
 from catalog_pipeline.text.protected import protected_spans
-from catalog_pipeline.text.sentences import CLOSERS, STOPS, WIDE_STOPS, ends_sentence
+from catalog_pipeline.text.sentences import CLOSERS, STOPS, WIDE_STOPS, ends_sentence, is_heading
 from catalog_pipeline.text.tags import CLOSE, GAP, OPEN, SILENT, SPACE, TEXT, WORD, Token
 
 Decode = Callable[[str], str]
@@ -169,10 +169,12 @@ def _sentences(
 def _stops(tokens: list[Token], content: list[int], decode: Decode, language: str) -> Iterator[int]:
     visible = [normalize(decode(tokens[at][1])) if tokens[at][0] is TEXT else "_" for at in content]
     sentence = [visible[0]]
+    heading = is_heading(" ".join(visible))
     for number in range(1, len(content)):
         between = tokens[content[number - 1] + 1 : content[number]]
         spaced = any(token[0] is SPACE or token[0] is GAP for token in between)
-        if ends_sentence("".join(sentence[-_SENTENCE_MEMORY:]), visible[number], spaced, language):
+        before = "".join(sentence[-_SENTENCE_MEMORY:])
+        if not (heading and before.endswith(".")) and ends_sentence(before, visible[number], spaced, language):
             yield number
             sentence = []
         sentence.append(" " * spaced + visible[number])

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-import sentencex  # type: ignore[import-untyped]
+import sentencex  # type: ignore[import-untyped, unused-ignore]
 
 STOPS = ".!?।؟۔։።"
 WIDE_STOPS = "。！？"
@@ -24,7 +24,7 @@ _ABBREVIATIONS = re.compile(
     r"""(?:appro?x|appr|apx|art|asst|avg|bros|cap|cat|circ|co|corp|cu|deg|dept|dia|diam|dim|dims|ea|esp|est|etc|excl?
     |ext|feat|fig|fl|ft|gal|ht|inc|incl|int|lbs?|ltd|max|med|mfg|mfr|min|misc|mod|mt|no|nos|opt|orig|oz|pat|pcs?|pkg?
     |pt|qt|qty|rec|ref|reg|req|sq|st|std|ste|temp|vol|vs|wt|yds?
-    |abb|abm|bspw|bzgl|bzw|ca|einschl|empf|evtl|exkl|gem|ggf|gr|inkl|lt|mind|mwst|nr|od|sog|stk|tlg|usw|versch|zzgl
+    |abb|abm|bspw|bzgl|bzw|ca|einschl|empf|evtl|exkl|gem|ggf|gr|inkl|lt|ltr|mind|mio|mwst|nr|od|sog|stk|tlg|usw|versch|zzgl
     |env|réf|dimens|aprox|máx|mín|núm|uds?|cód|cod|lungh|largh|afm|evt|ong|resp|ok|szt|tzw|np|wym
     |арт|вкл|макс|мин|ок|прибл|шт)\.""",
     re.VERBOSE,
@@ -45,6 +45,18 @@ _REFERS_BACK = {
         "ru": "Он[аои]?",
     }.items()
 }
+
+# German capitalizes every noun, so a capital after a stop proves little: `ital. Kaffeebohnen`.
+_GERMAN_OPENER = re.compile(
+    r"(?:D(?:e[mnrs]|ie|as|ies\w*|a[bdmnrz]\w+|ank|urch)|Eine?[mnrs]?|Unser\w*|Ihre?|Wir|Mit|Für|Bei|Auch|So|Sehr|Nur)\b"
+)
+_GERMAN_NOUN = re.compile(r"[A-ZÄÖÜ][\w-]{4,}\.")
+_HEADING_WORDS = 12
+
+
+def is_heading(text: str) -> bool:
+    """A short line without a final stop, such as a title. Stops inside it are more likely abbreviations."""
+    return len(text.split(None, _HEADING_WORDS)) <= _HEADING_WORDS and not _ENDING.search(text[-5:])
 
 
 def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
@@ -78,6 +90,8 @@ def _is_full_stop(word: str, following: str, language: str) -> bool:
     """Only these two words decide, so that an edit elsewhere in the block moves no cut."""
     last = re.split(r"[^\w.]|[0-9]", word.lower())[-1]
     if _ABBREVIATIONS.fullmatch(last) or (last.count(".") > 1 and len(last) < 4 * last.count(".")):
+        return False
+    if language == "de" and word[-1] == "." and not (_GERMAN_OPENER.match(following) or _GERMAN_NOUN.fullmatch(word)):
         return False
     if following[0].isdigit() and last in ("in.", "cm.", "mm.", "kg."):
         return False

@@ -107,6 +107,8 @@ def test_short_wording_is_sent(source):
         ("en", ["Weight: 1.5 kg"]),
         ("en", ["Note: these bars need a new stem."]),
         ("de-AT", ["Ab 3. Mai inkl. Tasche, z. B. Leder, ca. 20 cm.", "Sehr leicht."]),
+        ("de", ["Jacke mit verst. Nähten und gefütt. Kapuze.", "Waschbar bei 30 °C."]),
+        ("en", ["Alloy Adj. Stem, Asstd. Colors"]),
         ("es", ["Mide aprox. 20 cm de alto.", "¿Quieres más?"]),
         ("ru", ["Тёплая шерсть.", "Ручная стирка."]),
         ("xx", ["Warm wool.", "Hand wash."]),
