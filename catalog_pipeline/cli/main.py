@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from catalog_pipeline.cli.shared import printable
 from catalog_pipeline.errors import CatalogError
 
 _COMMANDS = (
@@ -35,7 +36,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except CatalogError as error:
-            raise _Failure(str(error), error.exit_status) from None
+            raise _Failure(printable(str(error)), error.exit_status) from None
         except BrokenPipeError:
             raise
         except OSError as error:

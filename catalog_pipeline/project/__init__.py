@@ -81,7 +81,9 @@ class Project:
             except ConfigError:
                 locale = code
             if locale not in self.settings.locales:
-                raise ConfigError(f"{code!r} is not a locale in catalog.toml. {near_names(code, self.settings.locales)}")
+                raise ConfigError(
+                    f"{code!r} is not a locale in catalog.toml. {near_names(code, self.settings.locales)}"
+                )
             chosen.append(locale)
         return tuple(dict.fromkeys(chosen)) or self.settings.locales
 

@@ -15,6 +15,10 @@ _HEADING = re.compile(r"^#+[ \t]*(locale|kind)[ \t]*:(.*)$", re.IGNORECASE | re.
 _TREATED_AS = {"seo_title": "title", "alt": "title", "seo_description": "description"}
 
 
+def kind_family(kind: str) -> str:
+    return _TREATED_AS.get(kind, kind)
+
+
 def read_prompt(path: Path) -> str:
     """The file's text without what editors change unasked: byte order mark, line ends, trailing blanks."""
     try:
@@ -50,7 +54,7 @@ class Prompt:
 
     def key_kind(self, kind: str) -> str:
         """The kind under which a segment is keyed and asked for."""
-        return kind if kind in self._kinds else _TREATED_AS.get(kind, kind)
+        return kind if kind in self._kinds else kind_family(kind)
 
     def for_locale(self, locale: str) -> list[str]:
         return [text for code in lineage(locale) for text in self._locales.get(code, ())]

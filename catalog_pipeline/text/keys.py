@@ -57,7 +57,7 @@ class Ask:
 
     def __post_init__(self) -> None:
         generation = self.generation
-        parts = (self.source, self.kind, self.source_locale, self.locale)
-        parts += (generation.prompt_version, generation.provider, generation.model, generation.options_json)
+        parts = [self.source, self.kind, self.source_locale, self.locale]
+        parts += [generation.prompt_version, generation.provider, generation.model, generation.options_json]
         self.base = number(*parts)
         self.key = digest(*parts, self.terms, self.max_length, self.note, self.rejections)

@@ -6,7 +6,7 @@ from typing import Any
 
 @cache
 def _tokenizer() -> Any:
-    from rs_bpe.bpe import openai
+    from rs_bpe.bpe import openai  # type: ignore[import-not-found]
 
     return openai.o200k_base()
 

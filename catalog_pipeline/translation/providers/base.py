@@ -43,8 +43,16 @@ class Reply(NamedTuple):
 class TransientError(Exception):
     """The same request may succeed later."""
 
-    def __init__(self, message: str, *, retry_after: float | None = None, blames_request: bool = False) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        retry_after: float | None = None,
+        blames_request: bool = False,
+        may_be_billed: bool = False,
+    ) -> None:
         super().__init__(message)
+        self.may_be_billed = may_be_billed
         self.retry_after = retry_after
         self.blames_request = blames_request
 

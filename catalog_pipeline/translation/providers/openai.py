@@ -113,11 +113,13 @@ class OpenAIProvider:
     async def complete(self, request: Request) -> Reply:
         try:
             # The typed resource would load hundreds of model classes that nothing here reads.
-            raw = await self._client.post("/chat/completions", body=request_body(request, self._settings), cast_to=bytes)
+            raw = await self._client.post(
+                "/chat/completions", body=request_body(request, self._settings), cast_to=bytes
+            )
         except openai.APIStatusError as error:
             return read_error(error.status_code, error.body, error.response.headers)
         except openai.APITimeoutError:
-            raise TransientError("the request timed out") from None
+            raise TransientError("the request timed out", may_be_billed=True) from None
         except openai.APIConnectionError:
             raise TransientError(f"no connection to {self._client.base_url.host}") from None
         body = None

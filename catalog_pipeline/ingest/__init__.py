@@ -1,0 +1,1 @@
+"""Feed files in, fields in the store."""

@@ -1,0 +1,1 @@
+"""Moving slices between generations: choosing them, pricing the move, and comparing the results."""

@@ -1,0 +1,1 @@
+"""Writes each feed in each locale, and records what it found."""

@@ -1,0 +1,90 @@
+"""Chooses an output for each segment: a person's correction, else the slice's generation."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from catalog_pipeline.catalog import Catalog
+from catalog_pipeline.checks import format_numbers
+from catalog_pipeline.project.glossary import only_kept_terms
+from catalog_pipeline.project.prompts import kind_family
+from catalog_pipeline.serving.served import Part
+from catalog_pipeline.serving.standing import Checker, standing_of
+from catalog_pipeline.store import reviews, translations
+from catalog_pipeline.store.reviews import Decision
+from catalog_pipeline.store.translations import Known
+from catalog_pipeline.text.keys import Ask, Generation
+
+
+class Wish(NamedTuple):
+    """A segment as a field wants it."""
+
+    source: str
+    kind: str
+    brand: str
+    source_locale: str
+    generation: Generation
+    max_length: int = 0
+    note: str = ""
+    rejections: int = 0
+
+
+class SegmentChooser:
+    def __init__(self, catalog: Catalog, locale: str) -> None:
+        self._catalog = catalog
+        self._locale = locale
+        self._glossary = catalog.project.glossary
+        self._reused = catalog.settings.reuse.get(locale)
+        self.checker = Checker(catalog.settings)
+        self.corrections: dict[tuple[str, str], Decision] = {
+            (one.source, one.kind): one
+            for code in filter(None, (self._reused, locale))
+            for one in reviews.standing(reviews.correction_history(catalog.store, code))
+        }
+
+    @property
+    def stamp(self) -> list[object]:
+        """All that the choice depends on, besides the generation and what has been bought."""
+        glossaries = [(code, self._glossary.digest(code)) for code in filter(None, (self._reused, self._locale))]
+        return [glossaries, self.checker.ruleset, sorted(one.id for one in self.corrections.values())]
+
+    def choose(self, wishes: Iterable[Wish]) -> dict[Wish, Part]:
+        parts: dict[Wish, Part] = {}
+        asks: dict[Wish, list[Ask]] = {}
+        for wish in dict.fromkeys(wishes):
+            if correction := self.corrections.get((wish.source, kind_family(wish.kind))):
+                parts[wish] = Part("correction", wish.source if correction.text is None else correction.text)
+            elif options := self._asks(wish):
+                asks[wish] = options
+            else:
+                parts[wish] = Part("kept", wish.source)
+        known = translations.known(self._catalog.store, {ask.base for options in asks.values() for ask in options})
+        return parts | {wish: self._part(options, known) for wish, options in asks.items()}
+
+    def _asks(self, wish: Wish) -> list[Ask]:
+        """The locale's own ask comes last, after the one that it may reuse. None if glossary terms are all there is."""
+        source, kind, brand, source_locale, generation, max_length, note, rejections = wish
+        terms = self._glossary.terms_for(source, self._locale, kind, brand)
+        if terms and only_kept_terms(source, terms):
+            return []
+        key_kind = self._catalog.prompt(generation.prompt_version).key_kind(kind)
+        own = Ask(source, key_kind, source_locale, self._locale, generation, terms, max_length, note, rejections)
+        reused = self._reused
+        if reused and not rejections and terms == self._glossary.terms_for(source, reused, kind, brand):
+            return [replace(own, locale=reused), own]
+        return [own]
+
+    def _part(self, asks: list[Ask], known: Known) -> Part:
+        ask, own = asks[0], asks[-1]
+        standing = standing_of(ask, known, self.checker)
+        if ask is not own and standing.output is not None and self.checker.violations(own, standing.output):
+            # Regions of one language may read the same number differently.
+            standing = standing_of(own, known, self.checker)
+        if standing.output is not None:
+            return Part("model", self._formatted(own, standing.output), standing)
+        if standing.earlier is not None and not own.rejections:
+            return Part("earlier", self._formatted(own, standing.earlier), standing)
+        return Part("source", None, standing)
+
+    def _formatted(self, ask: Ask, output: str) -> str:
+        return format_numbers(ask.source, output, ask.source_locale, ask.locale)

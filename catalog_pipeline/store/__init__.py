@@ -1,0 +1,1 @@
+"""The database: its tables, migrations and every query. SQLite or PostgreSQL, through one code path."""

@@ -1,0 +1,123 @@
+"""Finds a project's store, keeps it apart from other projects', and brings its tables up to date."""
+
+import re
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, inspect, make_url, select, text
+from sqlalchemy.exc import ArgumentError, DatabaseError
+
+from catalog_pipeline.errors import ConfigError
+from catalog_pipeline.hashing import digest
+from catalog_pipeline.store import tables
+from catalog_pipeline.store.database import Store
+from catalog_pipeline.store.locks import locked
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+DEFAULT_FILE = ".catalog/store.sqlite"
+_SCHEMA_PREFIX = "catalog_"
+_UNNAMED = "unnamed project in "
+
+
+def open_store(database_url: str | None, root: Path, project: str | None) -> Store:
+    """`project` is the name that the user gave it; without one, the folder's path stands for it."""
+    url = _parse_url(database_url, root)
+    name = project or f"{re.sub('[^a-z0-9]', '', root.name.lower())[:30] or 'shop'}-{digest(str(root)).hex()[:8]}"
+    store = Store(url, _SCHEMA_PREFIX + name)
+    try:
+        if store.is_sqlite:
+            store.file.parent.mkdir(parents=True, exist_ok=True)
+        if store.look(_revision) != revisions()[-1]:
+            with locked(store, "migrate"):
+                if store.is_sqlite:
+                    store.read(text("PRAGMA journal_mode = WAL"))
+                store.write(lambda connection: _migrate(store, connection, None if project else root))
+        if store.is_sqlite and not store.file.is_relative_to(root):
+            _claim_file(store, name)
+    except BaseException as error:
+        store.close()
+        if isinstance(error, DatabaseError):
+            cause = " ".join(str(error.orig).split())
+            raise ConfigError(f"The store at {store} cannot be opened: {cause}. Check database_url.") from None
+        raise
+    store.expect_to_stay()
+    return store
+
+
+def revisions() -> list[str]:
+    """Read from the file names, since importing Alembic would slow every command."""
+    return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+def _parse_url(database_url: str | None, root: Path) -> URL:
+    try:
+        url = make_url(database_url.strip()) if database_url else URL.create("sqlite", database=DEFAULT_FILE)
+    except (ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return URL.create("sqlite", database=str((root / str(url.database)).resolve()))
+    raise ConfigError('database_url must look like "postgresql://user:password@host/database" or "sqlite:///file".')
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return revision
+
+
+def _migrate(store: Store, connection: Connection, unnamed_root: Path | None) -> None:
+    revision = _revision(connection)
+    if revision == revisions()[-1]:
+        return
+    if revision is not None and revision not in revisions():
+        raise ConfigError(
+            f"The store at {store} was written by a newer version of catalog-pipeline (format {revision}; "
+            f"this version reads up to {revisions()[-1]}). Upgrade catalog-pipeline."
+        )
+    if revision is None and not store.is_sqlite:
+        _create_schema(store, connection, unnamed_root)
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
+
+
+def _create_schema(store: Store, connection: Connection, unnamed_root: Path | None) -> None:
+    listing = text("SELECT nspname, obj_description(oid, 'pg_namespace') FROM pg_namespace")
+    schemas = {row[0]: row[1] for row in connection.execute(listing)}
+    if store.schema in schemas:
+        return
+    connection.exec_driver_sql(f'CREATE SCHEMA "{store.schema}"')
+    if unnamed_root is None:
+        return
+    # A moved or cloned folder must not start an empty store unnoticed, and pay for everything again.
+    for schema, comment in schemas.items():
+        folder = (comment or "").removeprefix(_UNNAMED)
+        if (comment or "").startswith(_UNNAMED) and not Path(folder).is_dir():
+            raise ConfigError(_whose_store(store, schema.removeprefix(_SCHEMA_PREFIX), f"made in {folder}"))
+    quote = text("SELECT format('COMMENT ON SCHEMA %I IS %L', CAST(:schema AS text), CAST(:comment AS text))")
+    statement = connection.scalar(quote, {"schema": store.schema, "comment": f"{_UNNAMED}{unnamed_root}"})
+    connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
+
+
+def _claim_file(store: Store, name: str) -> None:
+    def claim(connection: Connection) -> None:
+        owner = connection.scalar(select(tables.owner.c.name))
+        if owner is None:
+            connection.execute(tables.owner.insert(), {"name": name})
+        elif owner != name:
+            raise ConfigError(_whose_store(store, owner, "and a SQLite file has room for one"))
+
+    store.write(claim)
+
+
+def _whose_store(store: Store, name: str, detail: str) -> str:
+    otherwise = "another database_url" if store.is_sqlite else "any other project name"
+    return (
+        f"The store at {store} holds the project {name!r}, {detail}. If this is that project, "
+        f'put project = "{name}" at the top of catalog.toml. If not, set {otherwise}.'
+    )
