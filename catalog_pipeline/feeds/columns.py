@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from catalog_pipeline.feeds.model import Outline
 from catalog_pipeline.feeds.source import Source
-from catalog_pipeline.feeds.values import fold
+from catalog_pipeline.feeds.values import Cells, fold
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -45,6 +45,16 @@ class Columns:
             self.names.append(f"{name} ({seen[name]})" if name and seen[name] > 1 else name)
         self.keys = [key(name) for name in header]
         self._by_key = {name: at for at, name in reversed(list(enumerate(self.keys))) if name}
+
+    def alias(self, column: int, name: str) -> None:
+        """Lets a column go by a second name, unless another has it."""
+        if key(name) not in self._by_key:
+            self._by_key[key(name)] = column
+            self.keys[column] = key(name)
+
+    def rules(self, by_name: Mapping[str, Rule]) -> dict[int, Rule]:
+        by_key = {key(name): rule for name, rule in by_name.items()}
+        return {column: by_key[name] for column, name in enumerate(self.keys) if name in by_key}
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the feed has."""
@@ -87,7 +97,7 @@ class Columns:
         chosen -= {self.named(name, "exclude") for name in options.exclude}
         for column in sorted(chosen.intersection(never)):
             raise self.source.error(
-                f"the importer matches on {self.names[column]!r}, so it cannot be translated. "
+                f"the importer needs {self.names[column]!r} as it is, so it cannot be translated. "
                 "Remove it from `text` and `include` in catalog.toml."
             )
         known = {**(on_request or {}), **usual}
@@ -108,7 +118,7 @@ def listed(names: Iterable[str], separator: str = ", ") -> str:
     return separator.join(shown[:40]) + (", …" if len(shown) > 40 else "")
 
 
-def first_filled(cells: Sequence[str], columns: Iterable[int]) -> str:
+def first_filled(cells: Cells, columns: Iterable[int]) -> str:
     for column in columns:
         if value := fold(cells[column]):
             return value

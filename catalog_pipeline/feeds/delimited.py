@@ -14,18 +14,20 @@ from catalog_pipeline.feeds import limits
 from catalog_pipeline.feeds.header import ROWS_SEARCHED, Candidate, find_header
 from catalog_pipeline.feeds.source import BOM, Source
 from catalog_pipeline.feeds.table import Row, TableRecord, check_width
-from catalog_pipeline.feeds.values import Fill, Texts
+from catalog_pipeline.feeds.values import Fill, Texts, defuse
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 2**19
+_QUOTED_WORD = re.compile(r"""(?:^|\t)"(?:[^"\t]|"")*+"[^\t\r\n]""")
 _LEAD = re.compile(rf"(?:\s*{BOM})*")
-_FORMULA = re.compile(r"[=@]|[+-][^(|!]*[(|!]")
 
 _Template = tuple[list[str], list[tuple[int, int | Fill, bool]]]
 """A record's text in pieces, and for each slot its piece, what fills it and whether it was quoted."""
 
 
 class DelimitedTable:
+    notes: tuple[str, ...] = ()
+
     def __init__(self, source: Source) -> None:
         self.source = source
         # The limit is global to the process, and other readers may have raised it further.
@@ -33,7 +35,7 @@ class DelimitedTable:
         with source.text() as file:
             sample = file.read(_SAMPLE_CHARACTERS)
         if "\0" in sample[:1000]:
-            raise source.encoding_error()
+            raise source.encoding_error(source.head(12))
         self._lead = lead[0] if (lead := _LEAD.match(sample)) else ""
         sample = sample[len(self._lead) :]
         found = {delimiter: self._try(sample, delimiter) for delimiter in self._delimiters()}
@@ -48,6 +50,7 @@ class DelimitedTable:
             raise source.error(f"the header is longer than the limit of {limits.COLUMNS:,} columns.", self._header_row)
         if self._header_text.count('"') % 2 and len(self._header_text.splitlines()) > 1:
             raise self._syntax_error(csv.Error(), self._header_row)
+        self._spaced = self._header_text.count(f"{self.delimiter} ") >= max(len(self.header) - 1, 1)
         self.line_end = self._header_text[len(self._header_text.rstrip("\r\n")) :] or "\n"
 
     def _delimiters(self) -> str:
@@ -78,7 +81,7 @@ class DelimitedTable:
                 raise self._syntax_error(error, number + 1) from None
 
     def _parse(self, file: TextIO) -> Iterator[tuple[list[str], str]]:
-        delimiter = self.delimiter
+        delimiter, spaced = self.delimiter, self._spaced
         lines = iter(partial(file.readline, limits.RECORD_CHARACTERS), "")
         held: list[str] = []
 
@@ -88,11 +91,23 @@ class DelimitedTable:
                 yield line
 
         for line in lines:
-            if '"' not in line and len(line) < limits.CELL_CHARACTERS:
-                yield line.rstrip("\r\n").split(delimiter), line
+            if len(line) == limits.RECORD_CHARACTERS:
+                raise csv.Error("field limit")
+            if not spaced and ('"' not in line or self._quotes_are_text(line)):
+                cells, text = line.rstrip("\r\n").split(delimiter), line
             else:
                 held = [line]
-                yield next(csv.reader(chain([line], more_lines()), delimiter=delimiter, strict=True)), "".join(held)
+                reader = csv.reader(
+                    chain([line], more_lines()), delimiter=delimiter, skipinitialspace=spaced, strict=True
+                )
+                cells, text = next(reader), "".join(held)
+            if len(text) > limits.CELL_CHARACTERS and max(map(len, cells)) > limits.CELL_CHARACTERS:
+                raise csv.Error("field limit")
+            yield cells, text
+
+    def _quotes_are_text(self, line: str) -> bool:
+        """Tab-separated files are often written without quoting, and a title may begin with a quoted word."""
+        return self.delimiter == "\t" and line.count("\t") == len(self.header) - 1 and bool(_QUOTED_WORD.search(line))
 
     def _syntax_error(self, error: csv.Error, row: int) -> FeedError:
         if "field limit" in str(error):
@@ -112,6 +127,7 @@ class DelimitedTable:
         self, output: BinaryIO, header: Sequence[str] | None = None
     ) -> Iterator[Callable[[TableRecord, Texts], None]]:
         delimiter = self.delimiter
+        bare_quotes = delimiter == "\t"  # Many readers of such files know no quoting.
 
         def edit(record: TableRecord, texts: Texts) -> None:
             if record.template is None:
@@ -123,7 +139,13 @@ class DelimitedTable:
                 if text is not None:
                     if text[:1] in "=@+-":
                         text = defuse(text, pieces[at].removeprefix('"'))
-                    if quoted or delimiter in text or '"' in text or "\n" in text or "\r" in text:
+                    if (
+                        quoted
+                        or delimiter in text
+                        or "\n" in text
+                        or "\r" in text
+                        or '"' in (text[:1] if bare_quotes else text)
+                    ):
                         text = '"' + text.replace('"', '""') + '"'
                     pieces[at] = text
             write("".join(pieces))
@@ -141,10 +163,13 @@ class DelimitedTable:
             while current_row < row:
                 at = row_start = row_start + len(record.rows[current_row][2])
                 current_row, current_column = current_row + 1, 0
-            cells = record.rows[row][1]
+            _, cells, line = record.rows[row]
+            literal = not self._spaced and self._quotes_are_text(line)
             for cell in cells[current_column : column + 1]:
+                while self._spaced and text[at : at + 1] == " ":
+                    at += 1
                 start = at
-                quoted = text[at : at + 1] == '"'
+                quoted = text[at : at + 1] == '"' and not literal
                 at += len(cell) + (cell.count('"') + 3 if quoted else 1)
             current_column = column + 1
             pieces += text[done:start], text[start : at - 1]
@@ -163,12 +188,3 @@ class DelimitedTable:
         line = io.StringIO()
         csv.writer(line, delimiter=self.delimiter).writerow(cells)
         return line.getvalue()[:-2] + self.line_end
-
-
-def defuse(text: str, source: str) -> str:
-    """A space keeps a translation from becoming a spreadsheet formula where its source was none.
-
-    >>> defuse("=SUM(A1)", "Sum"), defuse("-20 %", "20% off"), defuse("- Wolle (rein)", "- Wool (pure)")
-    (' =SUM(A1)', '-20 %', '- Wolle (rein)')
-    """
-    return f" {text}" if _FORMULA.match(text) and text[0] != source[:1] else text

@@ -11,6 +11,9 @@ CELL_CHARACTERS = 8_000_000
 RECORD_CHARACTERS = 32_000_000
 """Of a line, a JSON product or an XML item."""
 
+RECORD_VALUES = 200_000
+"""Elements of one XML item or workbook row."""
+
 COLUMNS = 16_384
 NESTING = 64
 

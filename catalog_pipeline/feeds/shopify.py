@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from catalog_pipeline.feeds.columns import Columns, Rule, attribute, first_filled
-from catalog_pipeline.feeds.model import Field, Outline, Writer
-from catalog_pipeline.feeds.table import RecordWriter, Row, Table, TableFeed, TableRecord, keep_apart
-from catalog_pipeline.feeds.values import Span, Texts, fold, is_text, list_items, splice
+from catalog_pipeline.feeds.model import Field, Outline
+from catalog_pipeline.feeds.table import LabelledRecord, Row, Table, TableFeed, TableRecord
+from catalog_pipeline.feeds.values import Span, fold, is_text, limit_for, list_items, splice
 
 _OPTIONS = (1, 2, 3)
 _RULES = {
@@ -44,21 +42,11 @@ class _Product(NamedTuple):
     option_values: tuple[tuple[int, str], ...] = ()
 
 
-@dataclass(slots=True)
-class _Record(TableRecord):
-    option_names: tuple[int, ...] = ()
-
-
-def limit_for(text: str, limit: int) -> int:
-    """A limit that Shopify's own export exceeds evidently does not bind."""
-    return limit if len(text) <= limit else 0
-
-
 class ShopifyProducts(TableFeed):
     format = "shopify"
 
     @staticmethod
-    def recognizes(columns: Columns) -> bool:
+    def recognizes(table: Table, columns: Columns) -> bool:
         telling = columns.find_all("URL handle", "Body (HTML)", "Option1 Value", "Variant SKU", "Image Src")
         return bool(telling and columns.find_all("Handle", "URL handle"))
 
@@ -71,7 +59,7 @@ class ShopifyProducts(TableFeed):
         self._brands = columns.configured("brand", "Vendor")
         self._image = columns.find_all("Image Src", "Product image URL")
         self._rules = columns.choose(
-            {column: rule for name, rule in _RULES.items() for column in columns.find_all(name)},
+            columns.rules(_RULES),
             dict.fromkeys(columns.find_all("Tags"), _TAGS),
             never=columns.find_all("Handle", "URL handle", "Variant SKU", "SKU"),
         )
@@ -84,7 +72,7 @@ class ShopifyProducts(TableFeed):
         self._variant_columns = set(columns.find_all(*(name for name in columns.names if "variant" in name.lower())))
 
     def outline(self) -> Outline:
-        return self.columns.outline([self._handle], self._categories, self._rules)
+        return self.columns.outline([self._handle], self._categories, self._rules, *self.table.notes)
 
     def records(self) -> Iterator[TableRecord]:
         earlier: dict[str, _Product] = {}
@@ -96,7 +84,8 @@ class ShopifyProducts(TableFeed):
 
     def _runs(self) -> Iterator[tuple[str, list[Row]]]:
         """Adjacent rows of one product. Shopify makes a missing handle from the title."""
-        current, rows = "", []
+        current = ""
+        rows: list[Row] = []
         for row in self.table.rows():
             cells = row[1]
             handle = cells[self._handle].strip() or first_filled(cells, self._title) or current
@@ -117,8 +106,8 @@ class ShopifyProducts(TableFeed):
             kinds.append("" if fixed else attribute(first_filled(cells, option.name) or "option"))
         return _Product(first_filled(cells, self._categories), first_filled(cells, self._brands), tuple(kinds))
 
-    def _record(self, handle: str, rows: list[Row], product: _Product) -> tuple[_Record, _Product]:
-        record = _Record(rows[0][0], [], rows)
+    def _record(self, handle: str, rows: list[Row], product: _Product) -> tuple[LabelledRecord, _Product]:
+        record = LabelledRecord(rows[0][0], [], rows)
         fields, slots, names = record.fields, record.slots, self.columns.names
         category, brand, option_kinds, _ = product
         places: dict[tuple[int, str], int] = {}
@@ -154,8 +143,8 @@ class ShopifyProducts(TableFeed):
                 elif kind == "label":
                     if column not in self._option_of or option_kinds[self._option_of[column]]:
                         slots.append((row, column, at := place(column, "", fold(text), kind)))
-                        if at not in record.option_names:
-                            record.option_names += (at,)
+                        if at not in record.labels:
+                            record.labels += (at,)
                 elif kind == "keywords":
                     spans = [Span(a, b, place(column, fold(tag), tag, kind)) for a, b, tag in list_items(text, _TAG)]
                     slots.append((row, column, splice(text, spans, _without_commas)))
@@ -168,14 +157,6 @@ class ShopifyProducts(TableFeed):
                     item = fold(text) if column in self._variant_columns else ""
                     slots.append((row, column, place(column, item, text, kind)))
         return record, _Product(category, brand, option_kinds, tuple(values))
-
-    @contextmanager
-    def writer(self, locale: str, output: BinaryIO) -> Iterator[Writer]:
-        def write(record: _Record, texts: Texts) -> None:
-            edit(record, keep_apart(record, texts, record.option_names) if len(record.option_names) > 1 else texts)
-
-        with self.table.editor(output) as edit:
-            yield RecordWriter(write)
 
 
 def _without_commas(tag: str) -> str:

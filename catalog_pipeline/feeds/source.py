@@ -31,7 +31,7 @@ class Source:
 
     def setting(self, **values: object) -> str:
         """The end of a message: the lines to write in catalog.toml."""
-        lines = "".join(f"\n    {key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items())
+        lines = "".join(f"\n    {key} = {_toml(value)}" for key, value in values.items())
         return f"in catalog.toml:\n    [feeds.{json.dumps(self.name, ensure_ascii=False)}]{lines}"
 
     @contextmanager
@@ -48,8 +48,10 @@ class Source:
         try:
             with self.binary() as file:
                 yield io.TextIOWrapper(file, self.encoding, newline="")
+        except UnicodeDecodeError as error:
+            raise self.encoding_error(error.object[max(error.start - 12, 0) : error.end + 12]) from None
         except UnicodeError:
-            raise self.encoding_error() from None
+            raise self.encoding_error(self.head(12)) from None
 
     @contextmanager
     def output(self, output: BinaryIO, *, mark: bool = False) -> Iterator[Callable[[str], object]]:
@@ -92,27 +94,11 @@ class Source:
         with self.binary() as file:
             return file.read(size)
 
-    def encoding_error(self) -> FeedError:
-        likely = "utf-16" if b"\0" in self.head(100) else "cp1252"
+    def encoding_error(self, found: bytes) -> FeedError:
         return self.error(
-            f"this is not {self.encoding} text. Save it as UTF-8, or name its encoding, for example "
-            f"{self.setting(encoding=likely)}",
-            self._undecodable_line(),
-            "line",
+            f"this is not {self.encoding} text: it holds {repr(found)[1:]}. Save it as UTF-8, or name its encoding, "
+            f"such as cp1252, utf-16 or shift_jis, {self.setting(encoding='cp1252')}"
         )
-
-    def _undecodable_line(self) -> int:
-        decode, line = codecs.getincrementaldecoder(self.encoding)().decode, 1
-        with self.binary() as file:
-            try:
-                while chunk := file.read(CHUNK):
-                    line += decode(chunk).count("\n")
-                decode(b"", True)
-            except UnicodeDecodeError as error:
-                return line + error.object.count(b"\n", 0, error.start)
-            except UnicodeError:
-                pass
-        return 0
 
     def _is_utf8_beyond_ascii(self) -> bool:
         with self.binary() as file:
@@ -132,6 +118,10 @@ class Source:
     def check_unpacked(self, size: int) -> None:
         if size > (limit := limits.unpacked_bytes(self.path.stat().st_size)):
             raise self.error(f"it unpacks to more than its limit of {limit:,} bytes. Split it into smaller files.")
+
+
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(", ", " = "))
 
 
 def chunks(file: BinaryIO) -> Iterator[bytes]:

@@ -1,12 +1,12 @@
 """A supplier's own file, whose columns are found by their usual names or named in catalog.toml."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 from catalog_pipeline.feeds import usual_names
-from catalog_pipeline.feeds.columns import Columns, Rule, first_filled, listed
+from catalog_pipeline.feeds.columns import Columns, first_filled, listed
 from catalog_pipeline.feeds.model import Field, Outline
 from catalog_pipeline.feeds.table import Table, TableFeed, TableRecord
-from catalog_pipeline.feeds.values import fold, is_text
+from catalog_pipeline.feeds.values import Cells, fold, is_text
 
 
 class SupplierColumns:
@@ -18,12 +18,11 @@ class SupplierColumns:
         self.ids = columns.configured("id", *usual_names.ID)
         self.categories = columns.configured("category", *usual_names.CATEGORY)[:1]
         self.brands = columns.configured("brand", *usual_names.BRAND)
-        usual, on_request = self._rules(usual_names.RULES), self._rules(usual_names.RULES_ON_REQUEST)
-        self.rules = columns.choose(usual, on_request)
-        self._titles = [*columns.find_all(*usual_names.TITLE), *self.rules]
+        self.rules = columns.choose(columns.rules(usual_names.RULES), columns.rules(usual_names.RULES_ON_REQUEST))
+        self.titles = [*columns.find_all(*usual_names.TITLE), *self.rules]
         missing: dict[str, object] = {}
         if not self.ids:
-            missing["id"] = columns.names[[*columns.find_all(*usual_names.POSSIBLE_ID), *self._titles, 0][0]]
+            missing["id"] = columns.names[[*columns.find_all(*usual_names.POSSIBLE_ID), *self.titles, 0][0]]
         if not self.rules:
             missing["text"] = [name for at, name in enumerate(columns.names) if name and at not in self.ids][-1:]
         if missing:
@@ -33,30 +32,31 @@ class SupplierColumns:
                 f"{listed(columns.names)}. Name the right ones, for example {source.setting(**missing)}"
             )
 
-    def _rules(self, rules: Mapping[str, Rule]) -> dict[int, Rule]:
-        return {column: rules[name] for column, name in enumerate(self.columns.keys) if name in rules}
-
-    def product(self, cells: Sequence[str]) -> str:
+    def product(self, cells: Cells) -> str:
         """A product whose id is blank goes by its title."""
         if self.columns.source.options.id is None:
-            return first_filled(cells, self.ids) or first_filled(cells, self._titles)
+            return first_filled(cells, self.ids) or first_filled(cells, self.titles)
         parts = [fold(cells[column]) for column in self.ids]
-        return "/".join(parts) if any(parts) else first_filled(cells, self._titles)
+        return "/".join(parts) if any(parts) else first_filled(cells, self.titles)
 
-    def outline(self) -> Outline:
+    def outline(self, *notes: str) -> Outline:
         ids = self.ids[:1] if self.columns.source.options.id is None else self.ids
-        return self.columns.outline(ids, self.categories, self.rules)
+        return self.columns.outline(ids, self.categories, self.rules, *notes)
 
 
 class SupplierTable(TableFeed):
     format = "table"
+
+    @staticmethod
+    def recognizes(table: Table, columns: Columns) -> bool:
+        return True
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._meaning = SupplierColumns(self.columns)
 
     def outline(self) -> Outline:
-        return self._meaning.outline()
+        return self._meaning.outline(*self.table.notes)
 
     def records(self) -> Iterator[TableRecord]:
         meaning, names = self._meaning, self.columns.names

@@ -10,8 +10,8 @@ from catalog_pipeline.feeds.model import Existing, Field, Record, Writer
 from catalog_pipeline.feeds.source import Source
 from catalog_pipeline.feeds.values import Fill, Texts
 
-Row = tuple[int, list[str], str]
-"""Its number as a spreadsheet shows it, a cell for every column, and its text in the file."""
+Row = tuple[int, list[str], Any]
+"""Its number as a spreadsheet shows it, a cell for every column, and the row as the table keeps it."""
 
 Slot = tuple[int, int, int | Fill]
 """A cell to rewrite: the row within its record, the column, and the field or function that fills it."""
@@ -30,9 +30,16 @@ class TableRecord(Record):
         return len(self.fields) - 1
 
 
+@dataclass(slots=True)
+class LabelledRecord(TableRecord):
+    labels: tuple[int, ...] = ()
+    """The fields that name the product's options. If two would come out the same, all stay untranslated."""
+
+
 class Table(Protocol):
     source: Source
     header: list[str]
+    notes: tuple[str, ...]
 
     def rows(self) -> Iterator[Row]:
         """Every row below the header, empty ones included."""
@@ -68,12 +75,16 @@ class TableFeed:
 
     @contextmanager
     def writer(self, locale: str, output: BinaryIO) -> Iterator[Writer]:
+        def write(record: TableRecord, texts: Texts) -> None:
+            if isinstance(record, LabelledRecord) and len(labels := record.labels) > 1:
+                texts = _keep_apart(record, texts, labels)
+            edit(record, texts)
+
         with self.table.editor(output) as edit:
-            yield RecordWriter(edit)
+            yield RecordWriter(write)
 
 
-def keep_apart(record: Record, texts: Texts, fields: Sequence[int]) -> Texts:
-    """Leaves these fields untranslated if two of them would come out the same."""
+def _keep_apart(record: Record, texts: Texts, fields: Sequence[int]) -> Texts:
     if len({(texts[at] or record.fields[at].source).casefold() for at in fields}) == len(fields):
         return texts
     return [None if at in fields else text for at, text in enumerate(texts)]

@@ -40,10 +40,11 @@ RULES = {
     **dict.fromkeys(_DESCRIPTION, Rule("description")),
     **dict.fromkeys(_names("seo_title meta_title"), Rule("seo_title")),
     **dict.fromkeys(_names("seo_description meta_description"), Rule("seo_description")),
-    **dict.fromkeys(_names("alt alt_text image_alt image_alt_text"), Rule("alt")),
+    **dict.fromkeys(_names("alt alt_text image_alt image_alt_text images_alt images_alt_text"), Rule("alt")),
 }
 RULES_ON_REQUEST = {
     **dict.fromkeys(CATEGORY, Rule("category")),
     **dict.fromkeys(_names("tags keywords meta_keywords"), Rule("keywords")),
 }
+PARTS_OF_A_PRODUCT = _names("images variants options reviews attributes categories offers prices media")
 ALL_NAMES = frozenset((*ID, *CATEGORY, *BRAND, *RULES, *_names("price url_handle type identification field locale")))

@@ -1,13 +1,15 @@
 """Telling text from machine values, and putting translations into a value that holds several texts."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+Cells = Sequence[str] | Mapping[int, str]
 Texts = Sequence[str | None]
 Fill = Callable[[Texts], str | None]
 """Makes a value from a record's translations; None when none of its texts is translated."""
 
+_FORMULA = re.compile(r"[=@]|[+-][^(|!]*[(|!]")
 _LETTER = re.compile(r"[^\W\d_]")
 _MACHINE_VALUE = re.compile(
     r"""(?:[a-z][a-z0-9+.-]{0,20}:)?//\S+ | (?:www\.|mailto:|tel:|/)[!-~]+ | [\w.+-]{1,64}@[\w.-]+
@@ -27,6 +29,31 @@ def is_text(value: str) -> bool:
 
 def fold(value: str) -> str:
     return " ".join(value.split())
+
+
+def limit_for(text: str, limit: int) -> int:
+    """A limit that the platform's own export exceeds evidently does not bind."""
+    return limit if len(text) <= limit else 0
+
+
+def defuse(text: str, source: str) -> str:
+    """A space keeps a translation from becoming a spreadsheet formula where its source was none.
+
+    >>> defuse("=SUM(A1)", "Sum"), defuse("-20 %", "20% off"), defuse("- Wolle (rein)", "- Wool (pure)")
+    (' =SUM(A1)', '-20 %', '- Wolle (rein)')
+    """
+    return f" {text}" if _FORMULA.match(text) and text[0] != source[:1] else text
+
+
+def unescape_breaks(cell: str) -> str:
+    r"""For formats in which `\n` is a line break, and `\\n` a backslash and an n."""
+    return r"\n".join(part.replace(r"\n", "\n") for part in cell.split(r"\\n"))
+
+
+def escape_breaks(text: str, like: str) -> str:
+    """Writes line breaks as the source cell does."""
+    text = text.replace(r"\n", r"\\n")
+    return text.replace("\n", r"\n") if r"\n" in like else text
 
 
 class Span(NamedTuple):

@@ -1,0 +1,238 @@
+"""Shopify's translations CSV: a row for each resource, field, locale and market. Only filled rows are written."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import BinaryIO, NamedTuple
+
+from catalog_pipeline.feeds.columns import Columns, Rule, first_filled, listed
+from catalog_pipeline.feeds.json_items import DECODER, leaves, quote
+from catalog_pipeline.feeds.locale_codes import platform_code, with_territory
+from catalog_pipeline.feeds.model import Existing, Field, Outline, Record, Writer
+from catalog_pipeline.feeds.table import RecordWriter, Table, TableFeed
+from catalog_pipeline.feeds.values import Fill, Span, Texts, defuse, fold, is_text, limit_for, splice
+
+_COLUMNS = ("Type", "Identification", "Field", "Locale", "Default content", "Translated content")
+_USUAL_TYPES = ("PRODUCT", "PRODUCT_OPTION", "PRODUCT_OPTION_VALUE", "PRODUCT_VARIANT", "COLLECTION")
+_OTHER_TYPES = (
+    *("ARTICLE", "BLOG", "FILTER", "LINK", "MEDIA_IMAGE", "MENU", "METAFIELD", "METAOBJECT"),
+    *("ONLINE_STORE_THEME", "PAGE", "SHOP", "SHOP_POLICY"),
+)
+_OPTION_VALUE = Rule("attribute:option", max_length=255)
+_RULES = {
+    "title": Rule("title", max_length=255),
+    "meta_title": Rule("seo_title", max_length=70),
+    "meta_description": Rule("seo_description", max_length=320),
+    "product_type": Rule("category", max_length=255),
+    "alt": Rule("alt", max_length=512),
+    "PRODUCT_OPTION.name": Rule("label", max_length=255),
+    **dict.fromkeys(("body_html", "summary_html", "body"), Rule("description", html=True)),
+    **dict.fromkeys(("PRODUCT_OPTION_VALUE.name", "option1", "option2", "option3"), _OPTION_VALUE),
+}
+_ADDRESS_FIELD = re.compile(r"(?:^|[._])(?:handle|url|link)(?::|$)")
+_SETTING_VALUE = re.compile(r"[a-z0-9_.:/-]+")
+_JSON_START = re.compile(r'\s*(?:\{\s*"|\[)')
+_RICH_TEXT = re.compile(r"(?:children\.)+(?:value|title)")
+
+
+class _Entry(NamedTuple):
+    type: str
+    id: str
+    field: str
+    locale: str
+    source: str
+    translation: str
+    market: str
+    outdated: bool
+
+    @property
+    def product(self) -> str:
+        return self.id if self.type == "PRODUCT" else f"{self.type}/{self.id}"
+
+
+class _Text(NamedTuple):
+    item: str
+    start: int
+    end: int
+    text: str
+
+
+class _Survey(NamedTuple):
+    rows: Counter[tuple[str, str]]
+    """How many there are of each locale and market, the commonest for all markets first."""
+    fields: dict[tuple[str, str], None]
+
+
+@dataclass(slots=True)
+class _Record(Record):
+    cells: list[str]
+    entry: _Entry
+    fill: Fill | None
+    """Set where the content is JSON."""
+    adoptable: bool
+    """Whether the row's own translation can be matched with its fields."""
+
+
+class ShopifyTranslations(TableFeed):
+    format = "shopify-translations"
+
+    @staticmethod
+    def recognizes(table: Table, columns: Columns) -> bool:
+        return len(columns.find_all("Identification", "Default content")) == 2
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._at = [self.columns.require(name) for name in _COLUMNS]
+        self._market, self._status = self.columns.find_all("Market"), self.columns.find_all("Status")
+
+    def _entries(self) -> Iterator[tuple[int, list[str], _Entry]]:
+        for number, cells, _ in self.table.rows():
+            kind, identification, field, locale, source, translation = (cells[column] for column in self._at)
+            if identification.strip() and cells != self.table.header:
+                names = kind.strip().upper(), identification.strip().removeprefix("'"), field.strip(), locale.strip()
+                outdated = "outdated" in first_filled(cells, self._status).lower()
+                yield number, cells, _Entry(*names, source, translation, first_filled(cells, self._market), outdated)
+
+    @cached_property
+    def _survey(self) -> _Survey:
+        survey = _Survey(Counter(), {})
+        for _, _, entry in self._entries():
+            survey.rows[entry.locale, entry.market] += 1
+            survey.fields[entry.type, entry.field] = None
+        return survey
+
+    @cached_property
+    def _chosen(self) -> set[tuple[str, str]]:
+        """The settings name a type (`METAFIELD`), a field (`meta_title`) or both (`PAGE.title`)."""
+        options, fields = self.source.options, self._survey.fields
+        known = {name.lower() for name in (*_USUAL_TYPES, *_OTHER_TYPES, *_RULES)}.union(*map(_names, fields))
+        for name in (*(options.text or ()), *options.include, *options.exclude):
+            if name.strip().lower() not in known:
+                types = listed(dict.fromkeys(kind for kind, _ in fields))
+                raise self.source.error(
+                    f"catalog.toml names {name!r}, which is no type or field. The types are {types}."
+                )
+        wanted = {name.strip().lower() for name in (*(options.text or _USUAL_TYPES), *options.include)}
+        unwanted = {name.strip().lower() for name in options.exclude}
+        return {
+            pair
+            for pair in fields
+            if _names(pair) & wanted and not _names(pair) & unwanted and not _ADDRESS_FIELD.search(pair[1].lower())
+        }
+
+    def outline(self) -> Outline:
+        fields, types = self._survey.fields, {kind for kind, _ in self._chosen}
+        locales = listed(dict.fromkeys(locale for locale, _ in self._survey.rows))
+        return Outline(
+            id=tuple(self.columns.names[column] for column in self._at[:2]),
+            category=(),
+            translated=tuple(".".join(pair) for pair in fields if pair in self._chosen),
+            untouched=tuple(
+                dict.fromkeys(
+                    ".".join(pair) if pair[0] in types else pair[0] for pair in fields if pair not in self._chosen
+                )
+            ),
+            notes=(
+                f"The file has rows for {locales}; other locales get the same rows under their own code.",
+                'To translate another type, set include = ["METAFIELD"].',
+            ),
+        )
+
+    def _translatable(self) -> Iterator[tuple[int, list[str], _Entry]]:
+        for number, cells, entry in self._entries():
+            # A market falls back on the row for all markets, and text of its own is somebody's choice.
+            for_one_market = entry.market and (entry.locale, "") in self._survey.rows
+            no_option = entry.type.startswith("PRODUCT_") and fold(entry.source) in ("Title", "Default Title")
+            if (entry.type, entry.field) in self._chosen and not for_one_market and not no_option:
+                yield number, cells, entry
+
+    def records(self) -> Iterator[Record]:
+        for number, cells, entry in self._translatable():
+            rule = _RULES.get(f"{entry.type}.{entry.field.lower()}") or _RULES.get(entry.field.lower())
+            texts = None if rule else _json_texts(entry.source)
+            fill, adoptable = None, True
+            if texts is not None:
+                fill = splice(entry.source, [Span(one.start, one.end, at) for at, one in enumerate(texts)], quote)
+                adoptable = bool(_matched(entry))
+            elif is_text(entry.source) and (rule or not _SETTING_VALUE.fullmatch(entry.source.strip())):
+                texts = [_Text("", 0, 0, entry.source)]
+            kind, html, limit = rule or Rule("description")
+            fields = [
+                Field(entry.product, entry.field, entry.market + item, text, kind, "", "", html, limit_for(text, limit))
+                for item, _, _, text in texts or ()
+            ]
+            if fields:
+                yield _Record(number, fields, cells, entry, fill, adoptable)
+
+    def _code_for(self, locale: str) -> str:
+        default = with_territory(locale) if locale.lower().startswith("zh") else locale
+        in_file = {code for code, _ in self._survey.rows}
+        return platform_code(self.source.options, locale, in_file, default.replace("_", "-"))
+
+    def existing(self, locales: Sequence[str]) -> Iterator[Existing]:
+        locale_of = {self._code_for(locale): locale for locale in locales}
+        for _, _, entry in self._translatable():
+            if entry.locale in locale_of and entry.translation.strip():
+                locale = locale_of[entry.locale]
+                for item, text in _matched(entry):
+                    yield Existing(entry.product, entry.field, entry.market + item, locale, text, entry.outdated)
+
+    @contextmanager
+    def writer(self, locale: str, output: BinaryIO) -> Iterator[Writer]:
+        code, rows = self._code_for(locale), self._survey.rows
+        in_file = any(known == code for known, _ in rows)
+        pattern = max(rows, key=lambda group: (not group[1], rows[group]), default=None)
+        _, _, _, locale_column, _, translation_column = self._at
+
+        def write(record: _Record, texts: Texts) -> None:
+            entry, cells = record.entry, record.cells.copy()
+            if in_file:
+                keeps_its_own = entry.translation.strip() and (
+                    None in texts or not (record.adoptable or entry.outdated)
+                )
+                if entry.locale != code or keeps_its_own:
+                    return
+            elif (entry.locale, entry.market) == pattern:
+                cells[locale_column] = code
+                for column in (*self._market, *self._status):
+                    cells[column] = ""
+            else:
+                return
+            if text := record.fill(texts) if record.fill else texts[0]:
+                cells[translation_column] = defuse(text, entry.source)
+                write_row(cells)
+
+        with self.table.creator(output, self.table.header) as write_row:
+            yield RecordWriter(write)
+
+
+def _names(pair: tuple[str, str]) -> set[str]:
+    return {name.lower() for name in (*pair, ".".join(pair))}
+
+
+def _json_texts(content: str) -> list[_Text] | None:
+    """The texts of rich text or of a list of strings; none of any other JSON; None for what is not JSON."""
+    if not _JSON_START.match(content):
+        return None
+    try:
+        DECODER.decode(content)
+        strings = [leaf for leaf in leaves(content) if leaf.is_string]
+    except ValueError:
+        return None
+    except RecursionError:
+        return []
+    strings = [leaf for leaf in strings if not leaf.path or _RICH_TEXT.fullmatch(leaf.path)]
+    strings = [leaf for leaf in strings if is_text(leaf.value)]
+    return [_Text(f"#{at}", leaf.start, leaf.end, leaf.value) for at, leaf in enumerate(strings, 1)]
+
+
+def _matched(entry: _Entry) -> list[tuple[str, str]]:
+    """The item and text of each part of a row's translation, if its parts are those of the source."""
+    sources = None if entry.field.lower() in _RULES else _json_texts(entry.source)
+    if sources is None:
+        return [("", entry.translation)]
+    translations = _json_texts(entry.translation) or []
+    return [(one.item, one.text) for one in translations] if len(translations) == len(sources) else []
