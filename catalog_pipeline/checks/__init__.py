@@ -4,7 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from catalog_pipeline.checks.codes import code_violations
-from catalog_pipeline.checks.copied import address_violations, placeholder_violations, placeholders_in
+from catalog_pipeline.checks.copied import (
+    address_violations,
+    domain_violations,
+    placeholder_violations,
+    placeholders_in,
+)
 from catalog_pipeline.checks.field import formula_violations, length_violations
 from catalog_pipeline.checks.formatter import format_numbers
 from catalog_pipeline.checks.glossary import glossary_violations
@@ -74,7 +79,8 @@ def _differences(source: str, target: str, source_locale: str, locale: str) -> I
     yield from formula_violations(source, target)
     yield from placeholder_violations(ours.placeholders, theirs.placeholders)
     yield from address_violations(ours.addresses, theirs.addresses, source, target)
-    yield from code_violations(ours.text, theirs.text)
+    yield from domain_violations(ours.text, theirs.text)
+    yield from code_violations(ours.text, theirs.text, target)
     yield from number_violations(ours.text, theirs.text, source_locale, locale)
 
 

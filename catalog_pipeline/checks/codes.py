@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from catalog_pipeline.checks.prose import standard
 from catalog_pipeline.checks.units import units_of
 from catalog_pipeline.checks.violation import Violation, not_copied
 
@@ -14,26 +15,30 @@ VERSIONED = (
 _VERSION = re.compile(rf"{VERSIONED}[ -]?([0-9]+\.[0-9]+)(?![0-9])")
 _TOKEN = re.compile(r"(?<![A-Za-z0-9À-ž])[A-Za-z0-9]++(?:(?:[-_]|(?<=[0-9])\.(?=[0-9]))[A-Za-z0-9]++)*+(?![À-ž])")
 _HAS_DIGIT = re.compile("[0-9]")
-_LETTER_AT_DIGIT = re.compile("[A-Za-z][-_]?[0-9]|[0-9][-_]?[A-Z]")
+_LETTER_AT_DIGIT = re.compile("[A-Za-z][-_]?[0-9]|[0-9][-_]?[A-Z]|[0-9]{3}[a-z](?![a-z])")
 # A number with a label or a multiplier written onto it. The number check reads these.
 _LABELLED = re.compile(
-    r"(?i:(?:[whdlbtpx]?[0-9.]+[a-z]{0,4}x)+[whdlbtp]?[0-9.]+[a-z]{0,4}|x[0-9]{1,2}|(?:spf|no|nr|rs|ca|max|min|top)-?[0-9.]+"
+    r"(?i:(?:[whdlbtpx]?[0-9.]+[a-z]{0,4}x)+[whdlbtp]?[0-9.]+[a-z]{0,4}|x[0-9]{1,2}|(?:spf|[ap]m|no|nr|rs|ca|max|min|top)-?[0-9.]+"
     r"|(?:ac|dc)-?[0-9][0-9.-]*v[a-z0-9.-]*|[a-z][0-9.]+(?:[cm]m|in))|(?:USD|EUR|GBP|CHF|JPY|RMB|[A-Z]?[a-z]{3,}|[a-z]{2})[0-9.]+[a-z]*"
 )
-_SUFFIXED = re.compile(r"([0-9][0-9.]*+)-?([A-Z][A-Z0-9]*)")
+# Paper sizes are rightly written in the local alphabet.
+_CYRILLIC_PAPER = re.compile(r"[АΑ](?<!\w.)(?=[0-6]\b)")
+_SUFFIXED = re.compile(r"([0-9][0-9.]*+)-?([A-Z][A-Z0-9]*|(?<=[0-9]{3})[a-z])")
+_NATIVE_DIGIT = re.compile(r"[^\D0-9０-９]")
+_MOST_SEARCHES = 100
 _VARIANT = re.compile(r"(?<![A-Za-z0-9])([A-Z]{2,5}|Type)[- ]([A-Z])(?![A-Za-z0-9À-ž'])")
 _SIZE = re.compile(r"(?<![\w'.&-])(?<![0-9] )(?:[2-6]?X{1,4}[SL]|[SML]|A{2,4})(?![A-Za-z0-9À-ž'&]|\.\w)")
 
 
-def code_violations(source: str, target: str) -> Iterator[Violation]:
-    """Compare two texts that hold no markup.
+def code_violations(source: str, target: str, as_written: str = "") -> Iterator[Violation]:
+    """Compare two texts that hold no markup. `as_written` is the target before its digits were made standard.
 
     >>> [violation.message for violation in code_violations("Fits the AB-12", "Passt zur XY-12-Serie")]
     ['The code “AB-12” became “XY-12”. Copy it exactly.']
     """
     if _HAS_DIGIT.search(source):
         if _LETTER_AT_DIGIT.search(source):
-            yield from _codes(source, target)
+            yield from _codes(source, _CYRILLIC_PAPER.sub("A", target), as_written)
         if "." in source:
             versions = dict.fromkeys(_VERSION.findall(source))
             written = set(re.findall(r"[0-9]+\.[0-9]+", target)) if versions else set()
@@ -54,25 +59,47 @@ def _found(pattern: re.Pattern[str], text: str) -> dict[str, str]:
     return {match[0].replace(" ", "-"): match[0] for match in pattern.finditer(text)}
 
 
-def _codes(source: str, target: str) -> Iterator[Violation]:
+def _codes(source: str, target: str, as_written: str) -> Iterator[Violation]:
     ours, theirs = Counter(_cores(source)), Counter(_cores(target))
+    if not as_written.isascii() and _NATIVE_DIGIT.search(as_written):
+        for token in re.findall(r"[A-Za-z\d-]+", as_written):
+            if _NATIVE_DIGIT.search(token) and (code := standard(token)) in ours and _is_firm(code):
+                yield from not_copied("code", "code", [code], [token])
     lost, added = list(ours - theirs), list(theirs - ours)
     if not lost:
         return
-    suffixes = {match[1]: code for code in added if (match := _SUFFIXED.fullmatch(code)) and not _is_unit(match[2])}
-    missing = []
-    for code in lost[:100]:
-        if suffixed := _SUFFIXED.fullmatch(code):
-            # `4PCS` may be translated, but `1200X` may not become `1200Y`.
-            other = suffixes.get(suffixed[1])
-            if other and other.replace("-", "") != code.replace("-", "") and not _is_unit(suffixed[2]):
-                if len(suffixed[2]) < 3 and suffixed[2] not in ("PC", "PK", "ND", "RD", "TH", "ST"):
-                    yield from not_copied("code", "code", [code], [other])
-            if not (len(suffixed[1]) > 3 and _HAS_DIGIT.search(suffixed[2])) or _is_unit(suffixed[2]):
-                continue
-        if _occurrences(code, target) < (ours[code] if any(other[0].isalpha() for other in added) else 1):
-            missing.append(code)
-    yield from not_copied("code", "code", missing, [code for code in added if code[0].isalpha()][: len(missing)])
+    # `4PCS` may be translated, but `1200X` may not become `1200Y`.
+    endings = {match[1]: match for code in added if (match := _SUFFIXED.fullmatch(code)) and _is_mark(match[2])}
+    for code in lost:
+        if _is_firm(code) or not (match := _SUFFIXED.fullmatch(code)) or not _is_mark(match[2]):
+            continue
+        if (other := endings.get(match[1])) and other[2].upper() != match[2].upper():
+            yield from not_copied("code", "code", [code], [other[0]])
+    # A code that the source repeats may be said once, unless another takes its place.
+    strangers = list(filter(_is_firm, added))
+    firm = list(filter(_is_firm, lost))
+    missing = [
+        code
+        for rank, code in enumerate(firm)
+        if rank >= _MOST_SEARCHES or _occurrences(code, target) < (ours[code] if strangers else 1)
+    ]
+    yield from not_copied("code", "code", missing, strangers[: len(missing)])
+
+
+def _is_firm(code: str) -> bool:
+    """Whether it is surely a code, and not a number with a unit or an abbreviation written onto it."""
+    if not (match := _SUFFIXED.fullmatch(code)):
+        return True
+    letters = re.split("[0-9]", match[2])[0]
+    if letters == match[2]:
+        return len(match[1]) > 3 and len(letters) < 3 and letters.isupper() and letters != "S" and _is_mark(letters)
+    return letters not in ("IN", "H", "ER") and not _is_unit(letters)
+
+
+def _is_mark(suffix: str) -> bool:
+    """Whether the letters after a number tell models apart."""
+    counts = suffix in ("PC", "PK", "ST", "ND", "RD", "TH", "ER", "s", "e", "x", "a", "o")
+    return len(suffix) < 3 and not counts and not _is_unit(suffix)
 
 
 def _cores(text: str) -> Iterator[str]:
@@ -84,7 +111,7 @@ def _cores(text: str) -> Iterator[str]:
         stock_number = len(pieces) > 4 and token.isupper() and token[0].isalpha()
         run: list[str] = []
         for piece in [*pieces, "-", "word"]:
-            if piece in "-_" or stock_number and piece != "word" or not _is_word(piece):
+            if piece in "-_" or (stock_number and piece != "word") or not _is_word(piece):
                 run.append(piece)
                 continue
             core, run = "".join(run).strip("-_"), []

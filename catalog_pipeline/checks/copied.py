@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from catalog_pipeline.checks.prose import unaccented
 from catalog_pipeline.checks.violation import Violation, not_copied
 from catalog_pipeline.text.protected import protected_spans
 
 # What is filled in or run by position: `%s`, `{}`, template tags and shortcodes.
 _POSITIONAL = re.compile(r"%[-+0#.\d]*[a-z@]+$|\{\}|\{%-?\s*(?:end)?(?:if|unless|for|case|else|elsif|when)\b")
+_DOTTED = re.compile(r"\.[a-z]{2}")
+_DOMAIN = re.compile(r"(?<![\w-])[\w-]{4,}+\.(?:[a-z]{2}|shop|store|info)(?![A-Za-zÀ-ž])(?:/[A-Za-zÀ-ž0-9/_-]*)?")
 _CASE_ENDING = re.compile(r"['’][^\W\d_]{1,6}$|:[a-zä]{1,4}$")
 
 
@@ -40,6 +43,15 @@ def address_violations(ours: Sequence[str], theirs: Sequence[str], source: str, 
         lost = [address for address in lost if added or "/" in address or f"{address}-" not in target]
         added = [address for address in added if "/" in address or f"{address}-" not in source]
     return not_copied("url", "address", lost, added)
+
+
+def domain_violations(source: str, target: str) -> list[Violation]:
+    """A bare `example.de` may be two words with a space left out, so it fails only if another takes its place."""
+    if not _DOTTED.search(source):
+        return []
+    ours, theirs = ([*map(unaccented, _DOMAIN.findall(text))] for text in (source, target))
+    lost, added = _surplus(ours, theirs), _surplus(theirs, ours)
+    return not_copied("url", "address", lost[: len(added)], added[: len(lost)])
 
 
 def _surplus(these: Sequence[str], those: Sequence[str]) -> list[str]:

@@ -10,12 +10,12 @@ from catalog_pipeline.checks.prose import WORD, lowered, splits_words, standard
 from catalog_pipeline.checks.quantities import Quantity, Reading
 
 _CLOCK = re.compile(
-    r"[0-9](?::[0-9]{2}| ?[ap]\.? ?m\b| ?(?:h|uhr|uur)(?![a-z])|[时時点點시]|/[0-9])|\b(?:kl|klo|godz)\b"
+    r"[0-9](?::[0-9]{2}| ?[ap]\.? ?m\b| ?(?:h|uhr|uur)(?![a-z])|[时時点點시月월]|/[0-9])|\b(?:kl|klo|godz)\b"
 )
 _MERIDIEM = re.compile(r"(?:[:.][0-9]{2})? ?([ap])\.? ?m(?![a-z])")
 _FULL_HOUR = re.compile(r"[0-9](?:[:.]| ?h ?|[时時点點시] ?)00$")
 _ALWAYS = re.compile(r"24 ?[/x×] ?7(?![0-9])")
-_DECADE = re.compile(r"'?s\b|[- ]?er|-?tal|年代|년대|-?[хе]\b|'?l[ae]r")
+_BUDDHIST_ERA = 543
 _NEAR = 18
 
 
@@ -39,16 +39,19 @@ def tells_time(reading: Reading) -> bool:
 
 def meridiem(quantity: Quantity, reading: Reading) -> str:
     match = _MERIDIEM.match(reading.low, quantity.end)
-    return match[1] if match else ""
+    # Outside English, `am` after a space may be a word.
+    return match[1] if match and (not match[0].endswith(" am") or cldr(reading.locale).language == "en") else ""
 
 
 def other_values(quantity: Quantity, reading: Reading) -> list[Decimal]:
-    """The same hour on a 24-hour clock, and the same year without its century."""
+    """The same hour on a 24-hour clock, and the same year without its century or in the common era."""
     if not quantity.values or (quantity.unit and quantity.unit.certain and "duration" not in quantity.unit.kinds):
         return []
     value = quantity.values[0]
+    if 2450 < value < 2650 and cldr(reading.locale).language in ("th", "lo"):
+        return [value - _BUDDHIST_ERA]
     if 1900 <= value < 2100 and quantity.spelling.isdecimal():
-        dated = quantity.link or _DECADE.match(reading.low, quantity.end) or "." in reading.low[quantity.start - 1]
+        dated = quantity.link in ("/", "-") or reading.low[quantity.start - 1] == "."
         return [value % 100] if dated or value % 100 > 9 else []
     if value > 12:
         return []
@@ -70,7 +73,7 @@ def may_go_unsaid(quantity: Quantity, reading: Reading) -> bool:
         return bool(_FULL_HOUR.search(low[max(0, start - 4) : quantity.end]))
     if quantity.spelling in ("24", "7"):
         return bool(_ALWAYS.search(low[max(0, start - 5) : quantity.end + 5]))
-    return bool(re.match("世[纪紀] ?[0-9]0", low[quantity.end : quantity.end + 5]))
+    return bool(re.match(" ?世[纪紀] ?[0-9]0", low[quantity.end : quantity.end + 6]))
 
 
 @lru_cache(maxsize=512)

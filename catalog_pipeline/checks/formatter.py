@@ -1,6 +1,7 @@
 """Writes the separators of numbers for the locale, after the checks have passed."""
 
 import re
+from itertools import pairwise
 
 from catalog_pipeline.checks.codes import VERSIONED
 from catalog_pipeline.checks.locales import cldr, decimal_mark
@@ -16,10 +17,9 @@ _SEPARATED = re.compile(r"[.,'’][0-9]")
 _ASCII_NUMERAL = re.compile(r"[0-9.,'’\s]+")
 # What comes before digits that name something: a version, an article number, the letters of a code.
 _LABEL = re.compile(
-    rf"(?:{VERSIONED}[ -]?|(?i:\b(?:no|nr|n°|art|ref|réf|sku|mpn|ean|iso|din|model+o?|mod[eè]le)\b[.:]{{0,2}} ?)|[#№§] ?"
-    r"|(?<![0-9A-Za-z])(?![xX]$)[A-Za-z]+[0-9]*-?|f/)$"
+    rf"(?:{VERSIONED}[ -]?|(?i:\b(?:no|nr|n°|art|ref|réf|sku|mpn|ean|iso|din|model+o?|mod[eè]le)\b[.:]{{0,2}} ?)"
+    r"|[#№§] ?|(?<![0-9A-Za-z])(?![xX]$)[A-Za-z]+[0-9]*-?|f/)$"
 )
-_RANGE_WORD = re.compile(r" [^\W\d]{1,5} ")
 
 
 def format_numbers(source: str, target: str, source_locale: str, locale: str) -> str:
@@ -67,8 +67,8 @@ def _measured(pairing: Pairing) -> set[Quantity]:
         attached = old.unit and old.unit.start == old.end
         if old.scale > 1 or attached or (old.unit and old.unit.certain) or (new.unit and new.unit.certain):
             measured.add(old)
-    for first, second in zip(source.quantities, source.quantities[1:], strict=False):
-        if second in measured and _RANGE_WORD.fullmatch(source.text, first.end, second.start):
+    for first, second in pairwise(source.quantities):
+        if second in measured and second.link == "word":
             measured.add(first)
     return measured
 

@@ -69,7 +69,7 @@ def _is_untranslated(words: list[str], source_language: str, locale: str) -> boo
     ordinary = [word for word in words if not word[0].isupper() and len(word) > 1]
     if not ordinary or ordinary[0].isascii() or not _in_other_script(ordinary, locale):
         # A title in capitals throughout may be all name, unless it is long.
-        if _size(ordinary) < 3 and len(words) < 8 or _size(words) < _FEWEST_WORDS:
+        if (_size(ordinary) < 3 and len(words) < 8) or _size(words) < _FEWEST_WORDS:
             return False
     elif _size(ordinary) >= 3:
         return True
@@ -123,7 +123,7 @@ def _lead(scores: dict[str, float], best: str, language: str) -> float:
 
 def _scores(text: str) -> dict[str, float]:
     """Languages by likelihood, best first."""
-    import py3langid
+    import py3langid  # type: ignore[import-untyped]
 
     sample = text[:_SAMPLE]
     scale = len(sample.encode(errors="replace")) ** 0.5
@@ -132,7 +132,7 @@ def _scores(text: str) -> dict[str, float]:
 
 @cache
 def _script(code: str) -> Any:
-    import regex
+    import regex  # type: ignore[import-untyped, unused-ignore]
 
     try:
         return regex.compile("|".join(rf"\p{{Script={name}}}" for name in _SCRIPTS.get(code, code).split()))

@@ -101,7 +101,7 @@ def _source_tags(source: str) -> list[Tag]:
 
 
 def _tags(text: str) -> list[Tag]:
-    return [Tag(match[0], *match.span(), *_describe(match[0])) for match in TAG.finditer(text)]
+    return [Tag(match[0], match.start(), match.end(), *_describe(match[0])) for match in TAG.finditer(text)]
 
 
 @lru_cache(maxsize=4096)
@@ -135,7 +135,7 @@ def _is_prose(tag: str, name: str) -> bool:
 
 @cache
 def _elements() -> frozenset[str]:
-    from lxml.html.defs import tags
+    from lxml.html.defs import tags  # type: ignore[import-untyped, unused-ignore]
 
     return frozenset(tags) | {"svg", "math", "template", "picture", "main", "marquee", "plaintext", "xmp", "noembed"}
 

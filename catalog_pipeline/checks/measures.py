@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from catalog_pipeline.checks.pairing import Pairing, is_measure
 from catalog_pipeline.checks.prose import WORD, unaccented
@@ -11,17 +12,24 @@ from catalog_pipeline.checks.units import Unit
 from catalog_pipeline.checks.violation import Violation, quoted
 
 _NEAR = 40
+_IMPERIAL = frozenset(
+    {"length-inch", "length-foot", "length-yard", "length-mile", "mass-pound", "mass-ounce", "temperature-fahrenheit"}
+)
 _ALPHABETIC = re.compile("[A-Za-z\xc0-\u052f\u1e00-\u1eff]")
 
 
 def unit_violations(pairing: Pairing) -> Iterator[Violation]:
     ours, theirs = _Side(pairing.source), _Side(pairing.target)
     for old, new in pairing.pairs:
-        if not (old.unit or new.unit) or (old.unit and new.unit and old.unit.meanings & new.unit.meanings):
+        if (
+            not (old.unit or new.unit)
+            or old.text == new.text
+            or (old.unit and new.unit and old.unit.meanings & new.unit.meanings)
+        ):
             continue
-        if old.tail == new.tail and old.tail.isalpha() and not _leads(old) and not _leads(new):
-            if not (old.unit and new.unit) or not _clash(old.unit, new.unit):
-                continue
+        same_word = old.tail == new.tail and old.tail.isalpha() and not _leads(old) and not _leads(new)
+        if same_word and not (old.unit and new.unit and _clash(old.unit, new.unit)):
+            continue
         before, after = old.unit or ours.shared.get(old), new.unit or theirs.shared.get(new)
         if before and after and before.meanings & after.meanings:
             continue
@@ -43,7 +51,7 @@ def unit_violations(pairing: Pairing) -> Iterator[Violation]:
 def shared_units(reading: Reading) -> dict[Quantity, Unit]:
     """The unit that `120` borrows in `120 x 60 cm`, and `20` in `$10-20`."""
     shared: dict[Quantity, Unit] = {}
-    neighbours = list(zip(reading.quantities, reading.quantities[1:], strict=False))
+    neighbours = list(pairwise(reading.quantities))
     for first, second in reversed(neighbours):
         unit = second.unit or shared.get(second)
         if unit and not first.unit and second.link in ("x", "-", "/"):
@@ -52,6 +60,21 @@ def shared_units(reading: Reading) -> dict[Quantity, Unit]:
         if first.unit and _leads(first) and not second.unit and second.link == "-":
             shared[second] = first.unit._replace(certain=False)
     return shared
+
+
+def twin_measures(pairing: Pairing) -> set[int]:
+    """Where the source restates a measure that the translation has kept, as `45 miles` does in `45 miles (72 km)`."""
+    paired = {old for old, _ in pairing.pairs}
+    measures = sorted([*paired, *pairing.lost], key=lambda quantity: quantity.start)
+    text, twins = pairing.source.text, set()
+    for first, second in pairwise(measures):
+        if not (first.unit and second.unit):
+            continue
+        systems = {bool(unit.meanings & _IMPERIAL) for unit in (first.unit, second.unit)}
+        bracketed = text[first.unit.end : second.start].strip() == "(" and text.startswith(")", second.unit.end)
+        if bracketed and len(systems) == 2 and first.unit.kinds & second.unit.kinds:
+            twins |= {one.start for one, other in ((first, second), (second, first)) if other in paired}
+    return twins
 
 
 class _Side:
@@ -73,23 +96,24 @@ class _Side:
             return True
         near = unaccented(self._reading.text[max(0, quantity.start - _NEAR) : quantity.end + _NEAR])
         words = WORD.findall(near)
-        for name in vocabulary.spellings(unit):
-            if not _ALPHABETIC.match(name) or not name.isalpha():
-                if name in near and name not in "'\"“”":
-                    return True
-            elif name in words and (len(name) > 2 or re.search(rf"[0-9(\[] ?{name}\b", near)):
-                return True
-            elif len(name) > 3 and any(word.startswith(name[: max(4, len(name) - 3)]) for word in words):
-                return True
-            elif len(name) > 3 and not quantity.unit and _abbreviates(tail, name):
-                return True
-        return False
+        unread = "" if quantity.unit else tail
+        return any(_mentions(name, near, words) or _abbreviates(unread, name) for name in vocabulary.spellings(unit))
+
+
+def _mentions(name: str, text: str, words: list[str]) -> bool:
+    if not _ALPHABETIC.match(name) or not name.isalpha():
+        return name in text and name not in "'\"“”"
+    if len(name) < 3:
+        return name in words and bool(re.search(rf"[0-9(\[] ?{name}\b", text))
+    return name in words or (len(name) > 3 and any(word.startswith(name[: max(4, len(name) - 3)]) for word in words))
 
 
 def _abbreviates(word: str, name: str) -> bool:
     """Whether the word is cut from the name or inflected like it: `mtrs`, `Pfd`, `cali`."""
+    if len(word) < 2 or len(name) < 4 or word[0] != name[0]:
+        return False
     letters = iter(name + "s")
-    return len(word) > 1 and word[0] == name[0] and (word[:3] == name[:3] or all(letter in letters for letter in word))
+    return word[:3] == name[:3] or all(letter in letters for letter in word)
 
 
 def _leads(quantity: Quantity) -> bool:
@@ -105,6 +129,5 @@ def _is_symbol(quantity: Quantity, reading: Reading) -> bool:
     if not quantity.unit or not is_measure(quantity) or quantity.in_words:
         return False
     written = reading.text[quantity.unit.start : quantity.unit.end]
-    return (
-        len(written) < 4 and written not in ("°", "°C", '"', "”", "in") and (written.isascii() or not written.isalpha())
-    )
+    symbol = written.isascii() or not written.isalpha() or (len(written) > 1 and _ALPHABETIC.match(written))
+    return len(written) < 4 and written not in ("°", "°C", '"', "”", "in") and bool(symbol)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from catalog_pipeline.checks.lexicon import Lexicon
 from catalog_pipeline.checks.locales import cldr
 from catalog_pipeline.checks.prose import LETTER, UNSPACED, WORD, lowered, splits_words, standard
-from catalog_pipeline.checks.supplement import DUAL_ENDINGS, NUMBER_HINTS, PROCLITICS
+from catalog_pipeline.checks.supplement import DUAL_ENDINGS, NUMBER_HINTS, PROCLITICS, SCALES
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
@@ -94,14 +94,17 @@ def scale_words(locale: str) -> Lexicon[tuple[int, bool]]:
     for name, (factor, _) in list(scales.items()):
         if len(name) > 5:
             scales.setdefault(name[:-1], (factor, True))
-    usual = {"k": 10**3, "m": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
+    usual = {"k": 10**3, "m": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9, "dozen": 12, "decade": 10}
     scales = {name: (factor, False) for name, factor in usual.items()} | scales
-    if known.language == "en":
-        scales |= {"hundred": (100, True), "lakh": (10**5, True), "crore": (10**7, True)}
-    elif known.language in ("zh", "yue", "ja", "ko"):
-        factors = (100, 10**3, 10**4, 10**4, 10**8, 10**8, 100, 10**3)
-        scales |= {name: (factor, True) for name, factor in zip("百千万萬亿億백천", factors, strict=True)}
+    scales |= {name: (factor, True) for name, factor in SCALES.get(known.language, {}).items()}
     return Lexicon(scales)
+
+
+@lru_cache(maxsize=512)
+def puts_scale_first(locale: str) -> bool:
+    """Swahili says `milioni 2`."""
+    million = cldr(locale).compact_decimal_formats.get("long", {}).get("other", {}).get("1000000")
+    return bool(million and not million.pattern.startswith("0"))
 
 
 def _word_starts(text: str, language: str) -> Iterator[int]:
@@ -131,7 +134,9 @@ def _read(text: str, start: int, vocabulary: _Vocabulary) -> NumberWord | None:
     while len(terms) < 12 and (lexeme := _lexeme(text, position, vocabulary.words)):
         stop, (value, cardinal) = lexeme
         whole = splits_words(text, stop) or bool(vocabulary.words.at(text, stop))
-        if (terms and not whole and position > end) or not _extend(terms, value):
+        if (terms and not whole and position > end) or not _extend(
+            terms, value, 10 if UNSPACED.match(text, position) else 100
+        ):
             break
         end, certain = stop, cardinal
         joiner = vocabulary.joiner.match(text, end)
@@ -146,11 +151,11 @@ def _read(text: str, start: int, vocabulary: _Vocabulary) -> NumberWord | None:
     return NumberWord(start, end, Decimal(sum(terms)), certain and whole)
 
 
-def _extend(terms: list[int], value: int) -> bool:
+def _extend(terms: list[int], value: int, least_factor: int) -> bool:
     """Multiply (`two` `hundred`) or add (`hundred` `five`), unless the word begins another number."""
     if not terms:
         terms.append(value)
-    elif value >= 100 and str(value).rstrip("0") == "1" and 0 < terms[-1] < value:
+    elif value >= least_factor and str(value).rstrip("0") == "1" and 0 < terms[-1] < value:
         count = 0
         while terms and terms[-1] < value:
             count += terms.pop()
@@ -172,6 +177,17 @@ def _vocabulary(locale: str) -> _Vocabulary:
                 words[word] = number, kind == "cardinal"
     if cldr(locale).language in ("zh", "yue"):
         words |= dict.fromkeys("两兩", (2, True))
+    if cldr(locale).language == "ar":
+        # CLDR spells one case and gender, with the article on ordinals.
+        for word, meaning in list(words.items()):
+            oblique = re.sub(r"ون\b", "ين", word).replace(" و ", " و")
+            for variant in (
+                oblique,
+                oblique.replace("ة", ""),
+                oblique.replace("ائة", "ئة"),
+                oblique.replace("ان", "ين"),
+            ):
+                words.setdefault(variant, meaning)
     for word, (number, _) in list(words.items()):
         if len(word) > 3 and not UNSPACED.match(word):
             words.setdefault(word[:-1].rstrip(), (number, False))
@@ -181,7 +197,7 @@ def _vocabulary(locale: str) -> _Vocabulary:
     hints: dict[str, list[Decimal]] = {}
     for value, beginnings in NUMBER_HINTS.items():
         for beginning in beginnings.split():
-            hints.setdefault(lowered(beginning).replace("$", " "), []).append(Decimal(value))
+            hints.setdefault(re.sub("[$-]", " ", lowered(beginning)), []).append(Decimal(value))
     return _Vocabulary(Lexicon(words), Lexicon(hints), joiner)
 
 

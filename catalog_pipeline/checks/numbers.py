@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from catalog_pipeline.checks import dates
 from catalog_pipeline.checks.locales import cldr
-from catalog_pipeline.checks.measures import unit_violations
+from catalog_pipeline.checks.measures import twin_measures, unit_violations
 from catalog_pipeline.checks.number_words import can_spell, minus_words
 from catalog_pipeline.checks.pairing import Pairing, is_measure
 from catalog_pipeline.checks.prose import UNSPACED, unaccented
@@ -38,7 +38,10 @@ def _values(pairing: Pairing) -> Iterator[Violation]:
     lost, added = (sorted(side, key=lambda quantity: quantity.in_words) for side in (pairing.lost, pairing.added))
     for old, new in zip(lost, added, strict=False):
         yield _changed("number", old.text, new.text, "Keep the value, and do not convert it.")
+    twins = twin_measures(pairing) if len(lost) > len(added) else set()
     for old in lost[len(added) :]:
+        if old.start in twins:
+            continue
         if not old.in_words or _counts(old, pairing.source, pairing.target):
             yield Violation("number", f"{quoted(old.text)} is missing. Keep the number, in digits.", old.text)
     for new in added[len(lost) :]:
@@ -52,6 +55,9 @@ def _counts(word: Quantity, reading: Reading, other: Reading) -> bool:
         return False
     if word.unit and word.unit.certain:
         return is_measure(word)
+    # `Both`, a dual or a plain plural may do for `the two`.
+    if re.search(r"\b(?:all|the|these|those) (?:\w+ )?$", reading.low[max(0, word.start - 24) : word.start]):
+        return False
     counted = re.match(" [a-z]+(?: [a-z]+)?s\\b", reading.text[word.end : word.end + 40])
     return cldr(reading.locale).language == "en" and word.values[0] < 100 and bool(counted)
 
@@ -88,20 +94,22 @@ def _says_minus(quantity: Quantity, reading: Reading) -> bool:
 
 
 def _order(pairing: Pairing) -> Iterator[Violation]:
-    if not any(old.link for old, _ in pairing.pairs):
+    if not any(old.link and old.link != "word" for old, _ in pairing.pairs):
         return
     # Both sides are named by the source's spelling, so that equal numbers are interchangeable.
     ours = _chains([(old, old.spelling) for old, _ in pairing.pairs])
     theirs = _chains([(new, old.spelling) for old, new in pairing.pairs])
-    kept = Counter(names for names, _ in ours) & Counter(names for names, _ in theirs)
-    moved = {tuple(sorted(names)): chain for names, chain in theirs if names not in kept}
-    regrouped = [chain for names, chain in theirs if names not in kept and chain[1].link == "x"]
+    spare = Counter(names for names, _ in theirs)
+    spare.subtract(names for names, _ in ours)
+    moved = {tuple(sorted(names)): chain for names, chain in theirs if spare[names] > 0}
+    # Two sets of dimensions may also trade numbers.
+    regrouped = [chain for names, chain in theirs if spare[names] > 0 and chain[1].link == "x"]
     for names, chain in ours:
-        if names in kept or _is_date(chain):
+        if spare[names] >= 0 or chain[1].link == "word" or _is_date(chain):
             continue
         other = moved.get(tuple(sorted(names)))
-        if not other and chain[1].link == "x" and regrouped and len(regrouped[0]) == len(chain):
-            other = regrouped.pop(0) if len(regrouped) > 1 else None
+        if not other and chain[1].link == "x" and len(regrouped) > 1 and len(regrouped[0]) == len(chain):
+            other = regrouped[0]
         if other and not _is_multipack(chain, other):
             old, new = _span(chain, pairing.source), _span(other, pairing.target)
             yield _changed("order", old, new, "Keep the numbers in the order of the source.")

@@ -3,11 +3,12 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
+from itertools import chain
 
 from catalog_pipeline.checks import dates
 from catalog_pipeline.checks.locales import cldr
 from catalog_pipeline.checks.number_words import number_words
-from catalog_pipeline.checks.prose import WORD, unaccented
+from catalog_pipeline.checks.prose import UNSPACED, WORD, unaccented
 from catalog_pipeline.checks.quantities import Quantity, Reading
 from catalog_pipeline.checks.supplement import DUAL_ENDINGS
 
@@ -45,9 +46,11 @@ class Pairing:
         self._pair(lambda quantity: [(quantity.spelling, quantity.tail)] if quantity.tail.isalpha() else [])
 
     def _split(self, parts_of: Callable[[Quantity, Reading], tuple[Quantity, ...]]) -> None:
-        self.lost = [part for whole in self.lost for part in parts_of(whole, self.source) or (whole,)]
-        self.added = [part for whole in self.added for part in parts_of(whole, self.target) or (whole,)]
+        ours = {whole: parts_of(whole, self.source) or (whole,) for whole in self.lost}
+        theirs = {whole: parts_of(whole, self.target) or (whole,) for whole in self.added}
+        self.lost, self.added = (list(chain.from_iterable(side.values())) for side in (ours, theirs))
         self._pair_digits()
+        self.lost, self.added = _rejoined(ours, set(self.lost)), _rejoined(theirs, set(self.added))
 
     def _pair(self, keys: Keys, target_keys: Keys | None = None) -> None:
         if not (self.lost and self.added):
@@ -86,17 +89,20 @@ class Pairing:
         source_words, target_words = _vocabulary(self.source), _vocabulary(self.target)
         ours = [word for word in ours if not _among(word, target_words)]
         theirs = [word for word in theirs if not _among(word, source_words)]
-        # Words vouch for words first: `two` cannot stand for both `zwei` and a `2` that was added.
+        # Words pair with words first: `two` cannot stand for both `zwei` and a `2` that was added.
+        # A Chinese or Korean numeral may be part of any word, so it waits its turn behind the digits.
         lost, added = self.lost, self.added
-        self.lost, self.added = (
-            [word for word in words if word.certain and word.values[0] > 1] for words in (ours, theirs)
-        )
-        self._pair(_values)
+        self.lost, self.added = list(filter(_is_plain, ours)), list(filter(_is_plain, theirs))
+        self._pair(lambda word: () if UNSPACED.match(word.spelling) else word.values)
         self.lost, self.added = lost + self.lost, added + self.added
         self._pair(_values)
         self._pair(lambda quantity: dates.other_values(quantity, self.source), _values)
         self._pair(_values, lambda quantity: dates.other_values(quantity, self.target))
-        self.lost, self.added = _unvouched(self.lost, theirs, self.target), _unvouched(self.added, ours, self.source)
+        # Where digits were both lost and added, a changed number is likelier than two coincidences.
+        changed = all(any(not quantity.in_words for quantity in side) for side in (self.lost, self.added))
+        self.lost = _unvouched(self.lost, self.source, theirs, self.target)
+        if not changed:
+            self.added = _unvouched(self.added, self.target, ours, self.source)
 
 
 def is_measure(quantity: Quantity) -> bool:
@@ -114,6 +120,14 @@ def _certain_words(reading: Reading) -> bool:
     return any(word.value > 1 for word in number_words(reading.text, reading.locale, certain_only=True))
 
 
+def _rejoined(split: dict[Quantity, tuple[Quantity, ...]], unpaired: set[Quantity]) -> list[Quantity]:
+    """What is left of each number: the whole of it, if splitting found nothing."""
+    left: list[Quantity] = []
+    for whole, parts in split.items():
+        left += (whole,) if unpaired.issuperset(parts) else filter(unpaired.__contains__, parts)
+    return left
+
+
 def _values(quantity: Quantity) -> list[Hashable]:
     """A number that was copied as it stood has the source's value, whatever the locale would make of it."""
     return [*quantity.values, (quantity.spelling, quantity.scale)]
@@ -124,15 +138,22 @@ def _units(quantity: Quantity) -> Iterable[str]:
 
 
 def _words(reading: Reading) -> list[Quantity]:
-    return [reading.spelled(word) for word in number_words(reading.text, reading.locale)]
+    # The `million` of `2 million` has been read already.
+    read = {at for quantity in reading.quantities for at in range(quantity.start, quantity.end)}
+    return [reading.spelled(word) for word in number_words(reading.text, reading.locale) if word.start not in read]
 
 
 def _vocabulary(reading: Reading) -> set[str]:
-    return set(WORD.findall(unaccented(reading.text)))
+    return set(WORD.findall(UNSPACED.sub(r" \g<0> ", unaccented(reading.text))))
+
+
+def _is_plain(word: Quantity) -> bool:
+    """A whole cardinal that cannot be an article."""
+    return word.certain and word.values[0] > 1
 
 
 def _among(word: Quantity, vocabulary: set[str]) -> bool:
-    return word.certain and word.values[0] > 1 and vocabulary.issuperset(WORD.findall(unaccented(word.spelling)))
+    return _is_plain(word) and vocabulary.issuperset(WORD.findall(unaccented(word.spelling)))
 
 
 def _undated(quantities: list[Quantity], reading: Reading, other: Reading) -> list[Quantity]:
@@ -141,22 +162,26 @@ def _undated(quantities: list[Quantity], reading: Reading, other: Reading) -> li
         quantity
         for quantity in quantities
         if not dates.may_go_unsaid(quantity, reading)
-        and (is_measure(quantity) or not quantity.values or quantity.values[0] not in named)
+        and (is_measure(quantity) or quantity.sign == "-" or named.isdisjoint(quantity.values))
     ]
 
 
-def _unvouched(quantities: list[Quantity], words: list[Quantity], other: Reading) -> list[Quantity]:
+def _unvouched(quantities: list[Quantity], reading: Reading, words: list[Quantity], other: Reading) -> list[Quantity]:
     """Drop the numbers that the other text may express less plainly: by an article, an ordinal or a compound."""
     spare: dict[Hashable, int] = defaultdict(int)
     for word in words:
-        spare[word.values[0]] += not word.certain or word.values[0] < 2
+        spare[word.values[0]] += not _is_plain(word)
     # A language with a dual number shows `one` by the noun alone.
     if cldr(other.locale).language in DUAL_ENDINGS:
         spare[1] += len(quantities)
     unvouched = []
     for quantity in quantities:
-        value = quantity.values[0] if quantity.values else None
-        spare[value] -= 1
-        if spare[value] < 0:
-            unvouched.append(quantity)
+        for value in (*quantity.values, *dates.other_values(quantity, reading)):
+            if spare[value] and quantity.sign != "-":
+                spare[value] -= 1
+                break
+        else:
+            # `1½` may be `one and a half`.
+            if not quantity.parts or not all(part.values and spare[part.values[0]] for part in quantity.parts):
+                unvouched.append(quantity)
     return unvouched

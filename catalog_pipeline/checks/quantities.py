@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from catalog_pipeline.checks.locales import decimal_mark
-from catalog_pipeline.checks.number_words import NumberWord, scale_words
+from catalog_pipeline.checks.number_words import NumberWord, puts_scale_first, scale_words
 from catalog_pipeline.checks.numerals import NUMERAL, fraction_value, numeral_value
 from catalog_pipeline.checks.prose import LETTER, UNSPACED, WORD, lowered, splits_words
 from catalog_pipeline.checks.units import Unit, units_of
@@ -13,9 +13,12 @@ from catalog_pipeline.checks.units import Unit, units_of
 _SPACE = re.compile(r"\+?[ \x1f\t]{0,4}(?:-(?=[^\W\d]))?[多余餘여]?")
 _TAIL = re.compile(f"{LETTER}{{1,30}}[²³]?|[^\\s0-9]?")
 _TIMES = re.compile(
-    r"(?:[^0-9\n,;]{0,14}?[\s\"'″”)]|[a-wyz]{0,4}|[^\x00-\u2000]{1,4})(?:[xX×*✕хХ]|by )\s*(?:[^\s0-9]{1,3}[ :]?)?"
+    r"(?:[^0-9\n,;]{0,14}?[\s\"'″”)]|[a-wyz]{0,4}|[^\x00-\u2000]{1,4})[xX×*✕хХ]\s*(?:[^\s0-9]{1,3}[ :]?)?"
+    r"|(?: ?[a-z\"]{1,6})? by "
 )
 _RANGE = re.compile(r"\s?[^\s0-9,.;:(]{0,4}\s?[-–~]\s?[$€£]?")
+_LINK_WORD = re.compile(r" [^\W\d]{1,4} ")
+_MYRIAD = 10_000
 _DASHES = "-−–"
 _BOUNDS = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
 _PIECE = re.compile(r"[0-9]+/[0-9]+$|[0-9]+|[¼-¾⅐-⅞]")
@@ -39,7 +42,7 @@ class Quantity:
     # "-", "±", "" or, after a dash that may be a hyphen or a bullet, "?".
     sign: str = ""
     bound: str = ""
-    # What joins it to the number before: "x", "-", ":", "/" or nothing.
+    # What joins it to the number before: "x", "-", ":", "/", a short "word" or nothing.
     link: str = ""
     in_words: bool = False
     certain: bool = True
@@ -64,6 +67,7 @@ class Reading:
         quantity.certain = word.certain
         if word.certain:
             self._read_after(quantity)
+            self._read_before(quantity, None)
         return quantity
 
     def as_date(self, quantity: Quantity) -> tuple[Quantity, ...]:
@@ -81,11 +85,18 @@ class Reading:
         self._read_after(quantity)
         self._read_before(quantity, previous)
         if not spelling.isdecimal() and len(spelling) > 1:
-            foreign_comma = "，" in spelling or ("," in spelling and mark != "," and not re.search(",...", spelling))
+            foreign_comma = (
+                "，" in spelling
+                or "،" in spelling
+                or ("," in spelling and mark != "," and not re.search(",...", spelling))
+            )
             if match["fraction"] or " " in spelling or foreign_comma or (value is None and _LISTED.fullmatch(spelling)):
                 quantity.parts = self._split(quantity)
         if previous and _continues(previous, quantity, self.text):
             total = previous.values[0] + quantity.values[0]
+            if quantity.scale > previous.scale:
+                # The myriad at the end of `4천 2백만` multiplies both.
+                total += previous.values[0] % _MYRIAD * (_MYRIAD - 1)
             self.quantities[-1] = replace(
                 previous,
                 end=quantity.end,
@@ -104,7 +115,15 @@ class Reading:
         start = _end(_SPACE, text, quantity.end)
         quantity.tail = text[start : _end(_TAIL, text, start)]
         unit = units.after(text, low, start, start == quantity.end)
-        for _ in range(0 if quantity.in_words else 3):
+        if (
+            unit
+            and quantity.tail == "s"
+            and re.fullmatch("(?:19|20)?[0-9]0", quantity.spelling)
+            and start == quantity.end
+        ):
+            # A decade, as in `1980s`.
+            unit = unit._replace(meanings=unit.meanings | {"duration-year"})
+        for _ in range(3):
             scale = self._scale(start)
             if not scale or (unit and unit.end > scale[0]):
                 break
@@ -118,6 +137,12 @@ class Reading:
             quantity.values, quantity.scale, quantity.end = scaled, quantity.scale * factor, end
             start = _end(_SPACE, text, end + (text[end : end + 1] == "." and end - start < 5))
             unit = units.after(text, low, start, False)
+        if quantity.tail[:1] in ("折", "割") and quantity.values and quantity.values[0] < 100:
+            # Tenths: `8折` is what is left to pay, and `2割` what is taken off.
+            share = quantity.values[0] * (10 if quantity.values[0] < 10 else 1)
+            if quantity.tail[:2] not in ("折叠", "折疊", "折り"):
+                quantity.values = (100 - share if quantity.tail[0] == "折" else share,)
+                quantity.scale, unit = 10, Unit(frozenset({"concentr-percent"}), False, start, start + 1)
         quantity.unit = unit
         quantity.text = text[quantity.start : self._word_end(unit.end) if unit else quantity.end]
 
@@ -138,12 +163,18 @@ class Reading:
         if previous and start - previous.end < 24:
             quantity.link = _link(text[previous.end : start])
         spaced = text[start - 1] in " \x1f"
+        if spaced and not quantity.in_words and puts_scale_first(self.locale):
+            word = self.low[max(0, start - 20) : start - 1].rpartition(" ")[2]
+            if scale := scale_words(self.locale).meanings.get(word):
+                quantity.values = tuple(value * scale[0] for value in quantity.values)
+                quantity.scale, start = scale[0], start - len(word) - 1
         if unit := units_of(*self._locales).before(text, start - spaced):
             taken = previous and previous.unit and previous.unit.end > unit.start
-            if taken and previous and not spaced and text[unit.start - 1] == " " and not quantity.link:
+            if taken and previous and not spaced and text[unit.start - 1] == " " and quantity.link != "-":
                 previous.unit, taken = None, False
             after = quantity.unit
-            if not taken and not (after and after.certain and spaced and not after.meanings & unit.meanings):
+            outranked = spaced and after and after.certain and "duration" not in after.kinds
+            if not taken and not (after and outranked and not after.meanings & unit.meanings):
                 shared = after and after.meanings & unit.meanings
                 quantity.unit = unit._replace(meanings=shared, certain=True) if shared else unit
                 start = unit.start
@@ -152,7 +183,7 @@ class Reading:
             # The end of a code, as in `X200 m`.
             quantity.unit = quantity.unit._replace(certain=False)
         before = text[max(0, start - 6) : start].replace("\x1f", "")
-        quantity.sign = _sign(before, quantity.link)
+        quantity.sign = _sign(before, bool(previous and quantity.link == "-" and _adjoins(previous, start, text)))
         quantity.bound = _BOUNDS.get(before.rstrip(" =")[-1:], "")
         if quantity.sign in ("-", "±"):
             quantity.text = quantity.sign + quantity.text
@@ -193,16 +224,28 @@ def _continues(previous: Quantity, quantity: Quantity, text: str) -> bool:
     """Whether the two are one number, as in `2万5000`."""
     if previous.scale == 1 or not (previous.values and quantity.values) or quantity.start - previous.end > 1:
         return False
-    return not text[previous.end : quantity.start].strip() and quantity.values[0] < previous.scale
+    if text[previous.end : quantity.start].strip():
+        return False
+    myriads = previous.scale < _MYRIAD <= quantity.scale and UNSPACED.match(text, previous.end - 1)
+    return quantity.values[0] < previous.scale * (_MYRIAD if myriads else 1)
 
 
 def _link(between: str) -> str:
     if between in (":", "/"):
         return between
+    if _LINK_WORD.fullmatch(between) and not _TIMES.fullmatch(between):
+        return "word"
     return "x" if _TIMES.fullmatch(between) else "-" if _RANGE.fullmatch(between) else ""
 
 
-def _sign(before: str, link: str) -> str:
+def _adjoins(previous: Quantity, start: int, text: str) -> bool:
+    """Whether only a unit and a dash lie between the numbers: `3 cm -5 cm` is a range, and `3 to -5` is not."""
+    unit = previous.unit
+    end = max(previous.end, unit.end) if unit and "duration" not in unit.kinds else previous.end
+    return text[end:start] == " -" or not text.endswith((" -", " –"), 0, start)
+
+
+def _sign(before: str, in_range: bool) -> str:
     if before.endswith(("±", "± ", "+/-", "+/- ", "+-")):
         return "±"
     dashed = before.rstrip(" ")
@@ -211,8 +254,8 @@ def _sign(before: str, link: str) -> str:
     lead = dashed[-2:-1]
     if dashed[-1] == "−" and not lead.isdigit():
         return "-"
-    if link == "-" and lead not in "-–~":
-        return "?" if lead == " " else ""
+    if in_range and lead not in "-–~":
+        return "?" if lead == " " and dashed == before else ""
     if "א" <= lead <= "ת":
         return ""
     hyphen = bool(lead) and (lead.isalnum() or lead in ").\ufffc") and not UNSPACED.match(lead)

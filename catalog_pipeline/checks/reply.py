@@ -13,8 +13,8 @@ _WRAPPING = re.compile(
 _PREAMBLE = re.compile(
     r"here(?:'s| is| are) (?:the|your|a|my) (?:\w+ ){0,2}translat|^(?:sure|certainly|of course|okay)[!,.] here"
     r"|\b(?:i have|i've|i) (?:translated|kept|left) (?:the|it)\b.{0,40}(?:untranslated|as is|unchanged|english)"
-    r"|let me know if you(?:'d| would| need| want).{0,40}(?:translat|else|changes|adjust)|hope (?:this|that) helps"
 )
+_OFFER = re.compile(r"let me know if you|hope (?:this|that) helps")
 # A model that talks about its work names it, in whichever language it talks.
 _TRANSLATION = re.compile(
     r"translat|übersetz|tradu[cçzkit]|vertal|översätt|oversæt|oversett|käänn|tłumacz|překlad|preklad|prijevod|prevod"
@@ -22,8 +22,8 @@ _TRANSLATION = re.compile(
     r"|மொழிபெயர்|คำแปล|แปลเป็น|翻译|翻譯|译文|譯文|翻訳|訳文|語訳|번역"
 )
 _APOLOGY = re.compile(
-    r"sorry|apolog|unfortunately|afraid|regret|tut mir leid|leider|entschuldig|bedaure|désolé|malheureus|excus|lo siento"
-    r"|lament|disculp|dispiace|spiacente|purtroppo|desculp|sinto muito|infelizmente|spijt|helaas|ledsen|tyvärr|beklager"
+    r"sorry|apolog|unfortunately|afraid|regret|tut mir leid|leider|entschuldig|bedaure|désolé|malheureus|excus"
+    r"|lo siento|lament|disculp|dispiace|spiacente|purtroppo|desculp|sinto muito|infelizmente|spijt|helaas|ledsen|tyvärr|beklager"
     r"|pahoill|valitettav|przepraszam|przykro|niestety|omlouvám|líto|bohužel|sajnál|pare rău|üzgünüm|maalesef|maaf"
     r"|xin lỗi|извин|прости|сожал|вибач|на жаль|λυπάμαι|اسف|آسف|عذر|متأسف|מצטער|क्षमा|माफ|खेद|দুঃখিত|ขออภัย|ขอโทษ|抱歉"
     r"|对不起|對不起|申し訳|すみません|죄송|미안"
@@ -32,13 +32,15 @@ _DECLINED = re.compile(
     r"\bi(?: can ?not| can't| won't| am unable|'m unable| am not able|'m not able)|kann ich|ich kann|je ne p|no puedo"
     r"|non posso|não posso|ik kan|kan ik|jag kan|kan jag|jeg kan|en voi|nie mogę|nemohu|nemůžu|nem tudok|nu pot\b"
     r"|[ae]m[ae]m\b|[ae]miyorum|amıyorum|saya tidak|tôi không|не могу|не можу|δεν μπορώ|لا يمكنني|لا أستطيع|نمی ?توانم"
-    r"|יכול|नहीं कर सकत|পারি না|পারছি না|ไม่สามารถ|我[无無不]|[无無]法[协協帮幫提满翻]|お手伝い|お応え|お答え|リクエスト|翻訳でき|도와|요청"
+    r"|יכול|नहीं कर सकत|পারি না|পারছি না|ไม่สามารถ"
+    r"|我[无無不]|[无無]法[协協帮幫提满翻]|お手伝い|お応え|お答え|リクエスト|翻訳でき|도와|요청"
 )
 _REFUSAL = re.compile(
     r"\bi(?: can ?not| can't| won't| am unable to|'m unable to| am not able to|'m not able to| must decline to) "
     r"(?:assist|help (?:you )?with|translate|comply|provide (?:a|the|that|this)|fulfil|process th)"
     r"|\bas an ai\b|\bas a language model|\bals ki\b|en tant qu'ia\b|作为(?:一个)?(?:ai|人工智能)"
 )
+_BREAK = re.compile(r"[:(\n]|[.!] .|。.")
 _LOOP = re.compile(r"(.{1,60}?)\1{4}", re.DOTALL)
 _DENSE = (
     (re.compile("[\u3400-\u9fff]+"), 2.0),
@@ -81,7 +83,7 @@ def _chatter(said: str) -> Violation:
 
 
 def _refusal(source: str, target: str) -> str:
-    if len(target) < 15 or len(target) > 400:
+    if len(target) < 8 or len(target) > 400:
         return ""
     found = _REFUSAL.search(target) or (_APOLOGY.search(target, 0, 60) and _DECLINED.search(target))
     if not found:
@@ -99,12 +101,13 @@ def _copies(source: str, phrase: str) -> bool:
 
 def _aside(source: str, target: str, locale: str) -> str:
     if (found := _PREAMBLE.search(target)) and target.count(found[0]) > source.count(found[0]):
-        if found[0].startswith(("here", "sure", "cert")) or not re.search(r"help|hilf|aide|ayud|know", source):
-            return found[0]
-    if (":" in target or "(" in target) and (found := _TRANSLATION.search(target)):
-        framed = sum(map(target.count, ":(")) > sum(map(source.count, ":("))
-        if framed and not _TRANSLATION.search(source):
-            return target[max(0, found.start() - 20) : found.end() + 20].strip()
+        return found[0]
+    # In English, a shop may say these things itself.
+    if cldr(locale).language != "en" and (found := _OFFER.search(target)) and not _OFFER.search(source):
+        return found[0]
+    framed = len(_BREAK.findall(target)) > len(_BREAK.findall(source))
+    if framed and (found := _TRANSLATION.search(target)) and not _TRANSLATION.search(source):
+        return target[max(0, found.start() - 20) : found.end() + 20].strip()
     if ":" in target and ":" not in source:
         known = cldr(locale)
         label = target.partition(":")[0].strip()
@@ -113,10 +116,8 @@ def _aside(source: str, target: str, locale: str) -> str:
             return f"{label}:"
         if note := re.search(r"[(\n]\s*note ?:", target):
             return note[0].strip()
-    if len(target) > 1.6 * len(source) > 16 and " " in source and target.startswith(source):
-        if re.match(r"\s*(?:->|→|=>|=|\n)", target[len(source) :]):
-            return source
-    return ""
+    echoed = len(target) > 1.6 * len(source) > 16 and " " in source and target.startswith(source)
+    return source if echoed and re.match(r"\s*(?:->|→|=|\n)", target[len(source) :]) else ""
 
 
 def _weight(text: str) -> float:

@@ -15,8 +15,21 @@ NUMBER_HINTS = {
     "3": "tri thrice tří tře tro trz tró тре тро трь 사흘 ثلاث",
     "4": "quad čtyř štyr czter czwor четыр четвер чотир",
     "12": "dozen dutzend douzaine docena dozzina dúzia dozijn dussin дюжин tuzin düzine ダース 打 दर्जन โหล noon midday"
-    " mittag midi",
+    " mittag midi mid-day 正午",
+    "10": "decade",
     "14": "fortnight",
+    "24": "сутк суто doba dobę dygn døgn etmaal",
+    "30": "半 반 half halb halv demi",
+}
+_HAN_SCALES = {"百": 10**2, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+# Scale words that CLDR's compact forms lack.
+SCALES = {
+    "en": {"hundred": 10**2, "lakh": 10**5, "crore": 10**7},
+    "hi": {"सौ": 10**2, "हजार": 10**3, "मिलियन": 10**6, "बिलियन": 10**9},
+    "ko": {"백": 10**2},
+    "zh": _HAN_SCALES,
+    "yue": _HAN_SCALES,
+    "ja": _HAN_SCALES,
 }
 DUAL_ENDINGS = {"ar": ("ان", "ين", "تا", "تي"), "he": ("יים",)}
 # One-letter words that are written onto the next word.
@@ -25,24 +38,25 @@ BELOW_ZERO = (
     "minus|below|negative|sub-?zero|unter null|sous z|bajo cero|sotto ?zero|abaixo de zero|onder nul|ниже нуля|мороз"
     "|poniżej zera|mroz|mráz|pakkas|sıfırın alt|零下|氷点下|영하|تحت الصفر|سالب|शून्य से|माइनस|ติดลบ"
 )
-DISCOUNT = r"\boff\b|discount|\bsave|\bsale\b|rabat|spar|r[eé]du[czk]|remise|desc[ou]|scont|korting|скидк|オフ|割|할인"
+DISCOUNT = r"\boff\b|discount|\bsave|rabat|spar|r[eé]du[czk]|remise|desc[ou]|scont|korting|скидк|オフ|割|할인"
 
 # Other spellings of units, by CLDR id. A name that ends in `?` is also an ordinary word or letter.
 UNIT_NAMES = {
     "length-millimeter": "ミリ? 公厘 ملم مم ملي? मिमी 밀리? มิล?",
     "length-centimeter": "cms centimetre centimetres センチ 公分 厘米 센티 센치 सेमी เซน?",
     "length-meter": "metre metres mtr mtrs mts? mt? 公尺 米",
-    "length-kilometer": "kms kilometre kilometres kph kmh キロ? 公里 千米 킬로? كم",
-    "length-inch": "in? ins? \"? ″ ”? ''? “? 寸? 吋 型? إنش انش po?",
-    "length-foot": "'? ′ 呎",
+    "length-kilometer": "kms kilometre kilometres kph kmh キロ? 公里 千米 킬로? كم كيلو? किलो?",
+    "length-inch": "in? ins? \"? ″ ”? ''? “? 寸? 吋 型? إنش انش po? col? colos? țoli?",
+    "length-foot": "'? ′ 呎 फुट?",
     "length-mile": "mph 英里 マイル",
     "mass-gram": "gr? grs gm? gms gsm gramme grammes гр? 公克 克 جم جرام غرام غم",
     "mass-kilogram": "kgs kilo kilos кило キロ? 公斤 千克 킬로? كجم كغ كلغ كيلو? كيلوجرام किलो किग्रा กิโล? โล?",
     "mass-milligram": "ミリ? ملغ ملجم",
     "mass-microgram": "mcg ug",
     "mass-pound": "lbs",
+    "mass-catty": "斤",
     "mass-ounce": "floz fl.oz fl._oz ozs أونصة",
-    "mass-carat": "k? ct? kt? 金?",
+    "mass-carat": "K? k? ct? kt? 金?",
     "volume-liter": "l L ltr ltrs lt? lts litre litres 公升",
     "volume-milliliter": "ml mL cc millilitre millilitres ミリ? مل",
     "area-square-meter": "qm sqm sq_m sq._m mq кв._м кв.м 平米 ㎡",
@@ -52,6 +66,7 @@ UNIT_NAMES = {
     "temperature-kelvin": "K?",
     "concentr-percent": "per_cent pct pc? 퍼센트 프로? بالمئة بالمائة في_المئة في_المائة फीसदी",
     "electric-volt": "VAC VDC فولت",
+    "torque-newton-meter": "Nm",
     "power-watt": "وات واط",
     "digital-kilobyte": "KB",
     "digital-megabit": "Mbps Mbit",
@@ -82,8 +97,14 @@ UNIT_NAMES = {
     "money-PLN": "zł",
     "money-CZK": "Kč",
 }
+UNITS_BEFORE = {
+    "百分之": "concentr-percent",
+    "yüzde": "concentr-percent",
+    "ร้อยละ": "concentr-percent",
+    "Rs.": "money-INR",
+}
 # Signs and words that several currencies share.
 SHARED_MONEY = {
-    "$ ドル 달러 ดอลลาร์": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL",
+    "$ ドル 달러 ดอลลาร์": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP",
     "kr": "SEK NOK DKK",
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from catalog_pipeline.checks.locales import cldr
 from catalog_pipeline.checks.prose import UNSPACED, lowered, standard
-from catalog_pipeline.checks.supplement import SHARED_MONEY, UNIT_NAMES
+from catalog_pipeline.checks.supplement import SHARED_MONEY, UNIT_NAMES, UNITS_BEFORE
 
 # CLDR also has points, drops, chains and items, which in a catalog are ordinary words.
 _MEASURES = {
@@ -40,6 +40,17 @@ _SAME = {
     "speed-kilometer-per-hour": "length-kilometer",
     "speed-mile-per-hour": "length-mile",
 }
+# In many languages their names also mean other things: a table has four feet.
+_HOMONYMS = (
+    "length-foot",
+    "length-yard",
+    "area-hectare",
+    "area-acre",
+    "pressure-bar",
+    "pressure-pascal",
+    "digital-bit",
+    "volume-quart",
+)
 _HOURLY = {
     "electric-milliampere": "charge-milliampere-hour",
     "electric-ampere": "charge-ampere-hour",
@@ -75,6 +86,7 @@ def common_names() -> frozenset[Name]:
     for unit, spellings in UNIT_NAMES.items():
         for spelling in spellings.replace("_", "\xa0").split(" "):
             names.add(Name(standard(spelling.rstrip("?")), unit, not spelling.endswith("?")))
+    names |= {Name(spelling, unit, before=True) for spelling, unit in UNITS_BEFORE.items()}
     for spellings, codes in SHARED_MONEY.items():
         names |= {Name(spelling, f"money-{code}") for spelling in spellings.split() for code in codes.split()}
     return frozenset(names)
@@ -91,7 +103,7 @@ def _measures(locale: str) -> Iterator[Name]:
     units = {f"{kind}-{name}": f"{kind}-{name}" for kind, names in _MEASURES.items() for name in names.split()} | _SAME
     for cldr_id, unit in units.items():
         for length, forms in patterns.get(cldr_id, {}).items():
-            for pattern in set(forms.values()):
+            for pattern in {pattern for form, pattern in forms.items() if form != "per"}:
                 before, number, after = map(_clean, pattern.partition("{0}"))
                 name = before or after
                 if not number or not name:
@@ -104,7 +116,8 @@ def _measures(locale: str) -> Iterator[Name]:
                 if length == "narrow" and (lone or name == "#"):
                     continue
                 word = length == "long" and len(name) > 2 and name[-1].islower() == name[-1].lower().islower()
-                yield Name(name, unit, not before or not name.isalpha() or not after, word, bool(before))
+                homonym = unit in _HOMONYMS and name[0].isalpha() and name not in ("ft", "yd", "qt", "Pa")
+                yield Name(name, unit, not homonym and not (before and after), word, bool(before))
                 if unit == "mass-pound" and not name.startswith("lb"):
                     yield Name(name, "money-GBP", True, word, bool(before))
                 if before and after and unit.startswith("temperature"):
@@ -117,7 +130,7 @@ def _hourly(measures: set[Name]) -> Iterator[Name]:
         if name.unit in _HOURLY:
             joints = ("",) if UNSPACED.match(name.spelling) else ("", " ", "-", "·", "⋅", "*", "/", ".")
             for hour in hours | set("时時시") if joints == ("",) else hours:
-                if joints == ("",) or name.word == (len(hour) > 2):
+                if joints == ("",) or (len(hour) > 2 if name.word else len(hour) < 4):
                     yield from (Name(name.spelling + joint + hour, _HOURLY[name.unit]) for joint in joints)
 
 
@@ -129,7 +142,7 @@ def _currencies(locale: str) -> Iterator[Name]:
         names = {known.currencies.get(code, code), *plurals.get(code, {}).values()}
         return [re.split("[ -]", lowered(standard(name))) for name in names]
 
-    spelled = {code: words(code) for code in known.currencies}
+    spelled = {code: words(str(code)) for code in known.currencies}
     spread = Counter(word for names in spelled.values() for word in {word for name in names for word in name})
     for code in _CURRENCIES.split():
         unit = f"money-{code}"

@@ -12,7 +12,9 @@ from catalog_pipeline.checks.unit_names import Name, common_names, unit_names
 
 _DEGREES = frozenset({"angle-degree", "temperature-celsius", "temperature-fahrenheit"})
 _LONGEST_PREFIX = 16
-_MORE = re.compile(r"\s*+[^\W\d_x]|\s*+x[a-z]|\s*+\d")
+_MORE = re.compile(r"\s*+[^\W\d_x]|\s*+x[a-z]|[\s-]*+\d")
+# In the wrong case, a symbol such as `mA` may be a word.
+_SYLLABLE = re.compile("[A-Za-z]?[aeiou][a-z]?")
 _QUOTE_OPENS = re.compile(r"""(?<![^\s(])["“„][^"”“]*$""")
 
 
@@ -61,14 +63,17 @@ class Units:
                 continue
             found = entry.by_case.get(written)
             if not found and entry.any_case and (len(written) > 1 or attached):
-                found = entry.any_case[0], entry.any_case[1] and len(written) > 1
+                found = (
+                    entry.any_case[0],
+                    entry.any_case[1] and len(written) > 1 and (attached or not _SYLLABLE.fullmatch(written)),
+                )
             if not found:
                 if entry.inflected:
                     return Unit(entry.inflected, False, start, end)
                 continue
             meanings, certain = found
             if written == "in":
-                certain = attached or not _MORE.match(text, end)
+                certain = not _MORE.match(text, end)
             elif written in ('"', "”"):
                 certain = attached and not _QUOTE_OPENS.search(text[max(0, start - 200) : start])
             if not attached and written[0] in "\"'“”":
@@ -101,7 +106,7 @@ def _index(names: Iterable[Name]) -> Lexicon[_Entry]:
     for name in names:
         key = lowered(name.spelling)
         spelled[key].append(name)
-        if name.word and len(key) > 3 and WORD.fullmatch(key) and not UNSPACED.match(key):
+        if name.word and len(key) > 2 and WORD.fullmatch(key) and not UNSPACED.match(key):
             stems[key[:-1] if len(key) > 4 else key].add(name.unit)
     entries = {}
     for key in spelled.keys() | stems.keys():
