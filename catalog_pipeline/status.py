@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from catalog_pipeline.catalog import Catalog
+from catalog_pipeline.review.error_rate import corrected_shares
 from catalog_pipeline.store import feeds, generations, publications, spend
 from catalog_pipeline.store.spend import Total
 
@@ -56,6 +57,7 @@ def status(catalog: Catalog) -> dict[str, Any]:
         ],
         "spend": [_about(total, names) | {name: getattr(total, name) for name in spent} for total in totals],
         "violations": _violations(catalog, totals, names),
+        "samples": corrected_shares(store),
     }
 
 

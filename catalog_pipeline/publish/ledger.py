@@ -10,9 +10,17 @@ from catalog_pipeline.serving.served import Served
 from catalog_pipeline.spool import Spool
 from catalog_pipeline.store import publications
 from catalog_pipeline.store.database import Store
+from catalog_pipeline.store.feeds import Place
 from catalog_pipeline.store.publications import Publication
 
 _EXAMPLES = 50
+
+
+def finding_rows(place: Place, served: Served) -> list[dict[str, Any]]:
+    row = {"field_id": place.id, "text_id": place.text_id, "product": place.product, "name": place.name}
+    row |= {"item": place.item, "category": place.category}
+    row["state"] = "stale" if served.state == "stale" else "needs_review"
+    return [row | finding._asdict() for finding in served.findings]
 
 
 class Ledger:
@@ -33,11 +41,8 @@ class Ledger:
             self._gaps += bool(one.needs)
             if one.needs and len(self._missing) < _EXAMPLES:
                 self._missing[place.product] = None
-            for finding in one.findings:
-                affected.add((finding.issue, place.product))
-                row = {"field_id": place.id, "text_id": place.text_id, "product": place.product, "name": place.name}
-                row |= {"item": place.item, "category": place.category}
-                rows.append(row | {"state": "stale" if one.state == "stale" else "needs_review"} | finding._asdict())
+            affected.update((finding.issue, place.product) for finding in one.findings)
+            rows += finding_rows(place, one)
         if rows:
             self._findings.add(rows)
             self._weights.update(issue for issue, _ in affected)

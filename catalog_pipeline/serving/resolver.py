@@ -24,17 +24,30 @@ _STALE = Violation("stale", "The source has changed since this field was decided
 
 
 class Resolver:
-    """`slices` gives each category's generation. With `in_detail`, no stored rendering hides a text's parts."""
+    """`slices` gives each category's generation. With `in_detail`, no stored rendering hides a text's parts.
+
+    With `until`, decisions after that id are not seen.
+    """
 
     def __init__(
-        self, catalog: Catalog, locale: str, slices: Mapping[Slice, Generation], *, in_detail: bool = False
+        self,
+        catalog: Catalog,
+        locale: str,
+        slices: Mapping[Slice, Generation],
+        *,
+        in_detail: bool = False,
+        until: int | None = None,
     ) -> None:
         self.locale = locale
         self.generations = {name: generation for (code, name), generation in slices.items() if code == locale}
-        self.decisions = reviews.count(catalog.store, locale)
+        self.decisions = reviews.last_id(catalog.store, locale)
+        self.until = until
+        if until is not None:
+            self.decisions = min(self.decisions, until)
         self._catalog = catalog
         self._in_detail = in_detail
-        self._chooser = SegmentChooser(catalog, locale)
+        self._chooser = SegmentChooser(catalog, locale, until)
+        self.corrections = self._chooser.corrections
         self.stamp = number(self._chooser.stamp)
 
     def generation_of(self, category: str) -> Generation:
@@ -80,7 +93,7 @@ class Resolver:
     def _decided(self, places: Sequence[Place], texts: Texts) -> dict[int, Served]:
         by_product: dict[str, list[Decision]] = defaultdict(list)
         history = reviews.history(self._catalog.store, self.locale, {place.product for place in places})
-        for decision in reviews.standing(history):
+        for decision in reviews.standing(history, self.until):
             by_product[decision.product].append(decision)
         touched = [place for place in places if any(may_bear_on(place, d) for d in by_product.get(place.product, ()))]
         loaded = texts.load({place.text_id for place in touched})

@@ -30,7 +30,7 @@ class Wish(NamedTuple):
 
 
 class SegmentChooser:
-    def __init__(self, catalog: Catalog, locale: str) -> None:
+    def __init__(self, catalog: Catalog, locale: str, until: int | None = None) -> None:
         self._catalog = catalog
         self._locale = locale
         self._glossary = catalog.project.glossary
@@ -39,7 +39,7 @@ class SegmentChooser:
         self.corrections: dict[tuple[str, str], Decision] = {
             (one.source, one.kind): one
             for code in filter(None, (self._reused, locale))
-            for one in reviews.standing(reviews.correction_history(catalog.store, code))
+            for one in reviews.standing(reviews.correction_history(catalog.store, code), until)
         }
 
     @property

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from catalog_pipeline.store import samples
 from catalog_pipeline.store.database import Store
-from catalog_pipeline.store.tables import finding, publication, tally
+from catalog_pipeline.store.tables import field, finding, publication, tally
 
 
 class Publication(NamedTuple):
@@ -56,6 +57,7 @@ def save(
             connection.execute(tally.insert(), tallies)
         for rows in findings():
             connection.execute(finding.insert().values(where), rows)
+        samples.queue_in(connection, new.locale, field.c.feed == new.feed)
 
     store.write(replace)
 
@@ -79,6 +81,7 @@ def counts_by_feed(store: Store) -> list[tuple[str, str, str, int]]:
 def offenders(store: Store, locale: str, limit: int) -> list[Offender]:
     """The findings that affect the most products first."""
     query = select(*(finding.c[name] for name in Offender._fields)).where(finding.c.locale == locale)
+    query = query.where(finding.c.check != samples.CHECK)
     return list(map(Offender._make, store.read(query.order_by(finding.c.weight.desc(), finding.c.issue).limit(limit))))
 
 

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
 from catalog_pipeline.store.database import Store
+from catalog_pipeline.store.locks import Lock, locked
 from catalog_pipeline.store.tables import field, review
 
 
@@ -49,6 +51,11 @@ _DECISIONS = select(*(review.c[name] for name in Decision._fields[:-1]), field.c
 _VALUES: Any = bindparam("values", expanding=True)
 
 
+def lock(store: Store) -> AbstractContextManager[Lock]:
+    """Held from reading what a decision rests on until it is counted. It also makes ids appear in order."""
+    return locked(store, "review")
+
+
 def append_in(connection: Connection, decisions: Sequence[Decision]) -> None:
     at = time.time()
     stored = [name for name in Decision._fields if name not in ("id", "homeless")]
@@ -71,7 +78,10 @@ def correction_history(store: Store, locale: str) -> list[Decision]:
     return list(map(Decision._make, store.read(query)))
 
 
-def standing(decisions: Sequence[Decision]) -> list[Decision]:
+def standing(decisions: Sequence[Decision], until: int | None = None) -> list[Decision]:
+    """Those not withdrawn, as things stood at the id `until`."""
+    if until is not None:
+        decisions = [decision for decision in decisions if decision.id <= until]
     undone = {decision.undoes for decision in decisions}
     return [decision for decision in decisions if decision.action != "undo" and decision.id not in undone]
 
@@ -79,6 +89,16 @@ def standing(decisions: Sequence[Decision]) -> list[Decision]:
 def count(store: Store, locale: str) -> int:
     """Rows on fields. It only grows, so it shows whether anything was decided since."""
     return int(store.read(select(func.count()).where(review.c.locale == locale, review.c.scope == "field"))[0][0])
+
+
+def last_id(store: Store, locale: str | None = None) -> int:
+    """Of all rows, or of those on one locale's fields."""
+    where = (review.c.locale == locale, review.c.scope == "field") if locale else ()
+    return int(store.read(select(func.max(review.c.id)).where(*where))[0][0] or 0)
+
+
+def since(store: Store, last: int) -> list[Decision]:
+    return list(map(Decision._make, store.read(_DECISIONS.where(review.c.id > last).order_by(review.c.id))))
 
 
 def rejected_texts(store: Store, locale: str) -> set[int]:

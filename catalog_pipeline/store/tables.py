@@ -70,6 +70,15 @@ review = _log(
     *_columns(Boolean, "html imported"),
     _at(),
     Index("review_by_product", "locale", "scope", "product"),
+    Index("review_by_time", "locale", "scope", "id"),
+    Index("review_by_action", "locale", "action"),
+)
+sample = _log(
+    "sample",
+    *_columns(Text, "locale product fingerprint output"),
+    *_columns(BigInteger, "field_id generation_id"),
+    _at(),
+    Index("sample_by_field", "field_id"),
 )
 glossary = _log("glossary", *_columns(Text, "term locale kind brand translation change"), _at())
 spend = _log(
@@ -107,6 +116,12 @@ field = _table(
     Index("field_by_text", "text_id"),
     Index("field_by_product", "product"),
 )
+adoption = _table(
+    "adoption",
+    Column("feed", Text, primary_key=True),
+    Column("locale", Text, primary_key=True),
+    *_columns(BigInteger, "stamp"),
+)
 category = _table("category", *_columns(Text, "feed name"), *_columns(BigInteger, "fields"))
 
 # What the last publish found, which can be worked out again.
@@ -134,6 +149,7 @@ finding = _log(
     *_columns(Integer, "segment", nullable=True),
     Index("finding_by_weight", "locale", "weight", "issue"),
     Index("finding_by_field", "field_id"),
+    Index("finding_by_issue", "issue", "locale"),
 )
 
 # What running workers share.
@@ -142,3 +158,25 @@ worker = _table("worker", _name(), *_columns(Double, "expires"))
 lease = _table("lease", Column("key", LargeBinary, primary_key=True), *_columns(Text, "worker"))
 budget = _table("budget", _name(), *_columns(BigInteger, "tokens"), *_columns(Double, "cost"))
 throttle = _table("throttle", _name(), *_columns(Double, "free_at"))
+batch = _table(
+    "batch",
+    _name(),
+    *_columns(Text, "run"),
+    *_columns(Text, "file_id remote_id", nullable=True),
+    *_columns(BigInteger, "generation_id"),
+    _at(),
+)
+batch_line = _table(
+    "batch_line",
+    Column("batch", Text, primary_key=True),
+    _name(),
+    *_columns(Text, "asks"),
+    *_columns(BigInteger, "reserved_tokens"),
+    *_columns(Double, "reserved_cost"),
+)
+awaited_move = _table(
+    "awaited_move",
+    Column("locale", Text, primary_key=True),
+    Column("category", Text, primary_key=True),
+    *_columns(BigInteger, "generation_id"),
+)

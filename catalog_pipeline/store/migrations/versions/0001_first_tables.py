@@ -9,6 +9,13 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "adoption",
+        sa.Column("feed", sa.Text(), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("stamp", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("feed", "locale"),
+    )
+    op.create_table(
         "attempt",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("base", sa.BigInteger(), nullable=False),
@@ -27,6 +34,32 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("attempt_by_base", "attempt", ["base"], unique=False)
+    op.create_table(
+        "awaited_move",
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("generation_id", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("locale", "category"),
+    )
+    op.create_table(
+        "batch",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("file_id", sa.Text(), nullable=True),
+        sa.Column("remote_id", sa.Text(), nullable=True),
+        sa.Column("generation_id", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "batch_line",
+        sa.Column("batch", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("asks", sa.Text(), nullable=False),
+        sa.Column("reserved_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("reserved_cost", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("batch", "name"),
+    )
     op.create_table(
         "budget",
         sa.Column("name", sa.Text(), nullable=False),
@@ -99,6 +132,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("finding_by_field", "finding", ["field_id"], unique=False)
+    op.create_index("finding_by_issue", "finding", ["issue", "locale"], unique=False)
     op.create_index("finding_by_weight", "finding", ["locale", "weight", "issue"], unique=False)
     op.create_table(
         "generation",
@@ -186,7 +220,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("review_by_action", "review", ["locale", "action"], unique=False)
     op.create_index("review_by_product", "review", ["locale", "scope", "product"], unique=False)
+    op.create_index("review_by_time", "review", ["locale", "scope", "id"], unique=False)
+    op.create_table(
+        "sample",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("product", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("output", sa.Text(), nullable=False),
+        sa.Column("field_id", sa.BigInteger(), nullable=False),
+        sa.Column("generation_id", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("sample_by_field", "sample", ["field_id"], unique=False)
     op.create_table(
         "slice",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
