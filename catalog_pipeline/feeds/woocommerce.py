@@ -103,7 +103,7 @@ class WooCommerce(TableFeed):
             _Attribute(
                 one,
                 fold(_unguard(cells[one.name])),
-                tuple(fold(text) for _, _, text in _items(cells[one.values])),
+                tuple(text for _, _, text in _items(cells[one.values])),
                 first_filled(cells, one.is_global) == "1",
             )
             for one in self._attributes
@@ -160,9 +160,9 @@ class WooCommerce(TableFeed):
                 rule = Rule("label", max_length=_GLOBAL_NAME_LIMIT * is_global)
                 names[name.casefold()] = record.add(self._field(parent, columns.name, "", name, rule))
             for text in texts if columns.values in self._rules else ():
-                if (name.casefold(), text.casefold()) not in values:
-                    field = self._field(parent, columns.values, text, text, Rule(attribute(name)))
-                    values[name.casefold(), text.casefold()] = record.add(field._replace(distinct=True))
+                if (pair := (name.casefold(), fold(text).casefold())) not in values:
+                    field = self._field(parent, columns.values, fold(text), text, Rule(attribute(name)))
+                    values[pair] = record.add(field._replace(distinct=True))
         record.labels = tuple(names.values())
         for columns, name, _, _ in product.attributes:
             if (name := name.casefold()) in names:
