@@ -1,8 +1,8 @@
 """A project with its store open, and the generation that each of its slices is on."""
 
 import json
-from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from catalog_pipeline.project.prompts import TEMPLATES, Prompt, read_prompt
 from catalog_pipeline.store import feeds, generations, glossary
 from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.generations import Slice
-from catalog_pipeline.store.locks import locked
+from catalog_pipeline.store.locks import exclusively
 from catalog_pipeline.store.opening import open_store
 from catalog_pipeline.text.keys import Generation
 
@@ -70,18 +70,41 @@ class Catalog:
             for name in names
         }
 
+    def reloaded(self) -> "Catalog":
+        """With the settings and glossary as they are now, unless they are broken."""
+        with suppress(ConfigError):
+            fresh = Catalog(load_project(self.project.root), self.store)
+            fresh.verify()
+            return fresh
+        return self
+
     def settle(self, locales: Collection[str]) -> dict[Slice, Generation]:
         """Record the prompt and the glossary, start new slices, and roll slices back. Returns `slices`."""
         self.verify()
-        version = self.settings.prompt_version
-        with locked(self.store, "settle"):
-            if generations.prompts(self.store).get(version) != self.prompt(version).text:
-                generations.save_prompt(self.store, version, self.prompt(version).text)
-            entries = self.project.glossary.entries
-            glossary.record(self.store, {(e.term, e.locale, e.kind, e.brand): e.translation for e in entries})
-            generations.save_generation(self.store, self.generation)
-            generations.move_slices(self.store, self._free_moves(locales), self.generation)
+        exclusively(self.store, ["settle"], lambda _: self._settle(locales))
         return self.slices(locales)
+
+    def _settle(self, locales: Collection[str]) -> None:
+        version = self.settings.prompt_version
+        if generations.prompts(self.store).get(version) != self.prompt(version).text:
+            generations.save_prompt(self.store, version, self.prompt(version).text)
+        entries = self.project.glossary.entries
+        glossary.record(self.store, {(e.term, e.locale, e.kind, e.brand): e.translation for e in entries})
+        generations.save_generation(self.store, self.generation)
+        self._move(dict.fromkeys(self._free_moves(locales)))
+
+    def move(self, slices: Mapping[Slice, Generation]) -> list[Slice]:
+        """Move slices to our generation from the ones that they were on, and return those that moved."""
+        return exclusively(self.store, ["settle"], lambda _: self._move(slices))
+
+    def _move(self, slices: Mapping[Slice, Generation | None]) -> list[Slice]:
+        """A run whose generation is no longer the configured one leaves alone what a later run has moved."""
+        on = {one: history[-1] for one, history in generations.slice_histories(self.store).items()}
+        disputed = {one for one, expected in slices.items() if on.get(one) != expected}
+        outdated = bool(disputed) and self.reloaded().generation != self.generation
+        moved = [one for one in slices if not (outdated and one in disputed)]
+        generations.move_slices(self.store, (one for one in moved if on.get(one) != self.generation), self.generation)
+        return moved
 
     def _free_moves(self, locales: Collection[str]) -> Iterator[Slice]:
         histories = generations.slice_histories(self.store)
@@ -89,9 +112,9 @@ class Catalog:
         names = feeds.categories(self.store)
         for one in ((locale, name) for locale in locales for name in names):
             history = histories.get(one, [])
-            if not history or (
-                history[-1] != self.generation and (self.generation in history or history[-1].id not in productive)
-            ):
+            on = history[-1] if history else None
+            # A generation that never gave a translation, such as a misspelt model, is nothing to stay on.
+            if on != self.generation and (on is None or self.generation in history or on.id not in productive):
                 yield one
 
 

@@ -42,6 +42,14 @@ def say(text: str = "", *, err: bool = False) -> None:
     click.echo(printable(text), err=err)
 
 
+def agrees(question: str) -> bool:
+    """With nobody to ask, the answer is no."""
+    try:
+        return click.confirm(question, err=True)
+    except click.Abort:
+        return False
+
+
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2))
 

@@ -12,7 +12,7 @@ from catalog_pipeline.ingest.fields import READING
 from catalog_pipeline.ingest.snapshots import keep_only, open_snapshot, take_snapshot
 from catalog_pipeline.store import feeds
 from catalog_pipeline.store.feeds import StoredFeed
-from catalog_pipeline.store.locks import locked
+from catalog_pipeline.store.locks import Lock, exclusively
 
 
 @dataclass
@@ -37,20 +37,24 @@ def feed_files(catalog: Catalog) -> list[Path]:
 
 def read_feeds(catalog: Catalog) -> IngestReport:
     catalog.verify()
+    return exclusively(catalog.store, ["ingest"], lambda lock: _read_feeds(catalog, lock))
+
+
+def _read_feeds(catalog: Catalog, lock: Lock) -> IngestReport:
     report = IngestReport()
-    with locked(catalog.store, "ingest"):
-        paths = feed_files(catalog)
-        stored = {feed.name: feed for feed in feeds.stored_feeds(catalog.store)}
-        for path in paths:
-            try:
-                report.changed_fields += _read_feed(catalog, path, stored.pop(path.name, None))
-            except FeedError as error:
-                report.errors[path.name] = str(error)
-        # A bad file under a new name may be meant to replace a feed that has gone.
-        for name in () if report.errors else stored:
-            feeds.remove_feed(catalog.store, name)
-        report.feeds = feeds.stored_feeds(catalog.store)
-        keep_only(catalog.project, {feed.snapshot for feed in report.feeds})
+    paths = feed_files(catalog)
+    stored = {feed.name: feed for feed in feeds.stored_feeds(catalog.store)}
+    for path in paths:
+        try:
+            report.changed_fields += _read_feed(catalog, path, stored.pop(path.name, None))
+        except FeedError as error:
+            report.errors[path.name] = str(error)
+    # A bad file under a new name may be meant to replace a feed that has gone.
+    for name in () if report.errors else stored:
+        feeds.remove_feed(catalog.store, name)
+    report.feeds = feeds.stored_feeds(catalog.store)
+    lock.confirm()
+    keep_only(catalog.project, {feed.snapshot for feed in report.feeds})
     return report
 
 

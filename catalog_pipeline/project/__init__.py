@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from catalog_pipeline.errors import ConfigError
 from catalog_pipeline.feeds import is_feed_name
 from catalog_pipeline.feeds.model import FeedOptions
+from catalog_pipeline.files import at_url, files_in
 from catalog_pipeline.project.config_file import near_names, read_settings
 from catalog_pipeline.project.locales import canonical_locale
 from catalog_pipeline.project.prompts import TEMPLATES, read_prompt
@@ -42,20 +43,11 @@ class Project:
 
     def folder(self, location: str) -> Path:
         """One of `settings.storage`. A URL gives a path-like object that the built-in `open` cannot take."""
-        if "://" not in location:
-            return self.root / location
-        from upath import UPath
-
-        try:
-            path = UPath(location)
-            return Path(path.path) if path.protocol == "file" else cast(Path, path.fs and path)
-        except (ImportError, ValueError) as error:
-            raise ConfigError(f"catalog.toml, [storage]: {error}. Install the fsspec package for it.") from None
+        return at_url(location) if "://" in location else self.root / location
 
     def feed_files(self) -> list[Path]:
-        folder = self.folder(self.settings.storage.feeds)
-        found = folder.iterdir() if folder.is_dir() else ()
-        return sorted((path for path in found if is_feed_name(path.name) and path.is_file()), key=lambda p: p.name)
+        found = files_in(self.folder(self.settings.storage.feeds))
+        return sorted((path for path in found if is_feed_name(path.name)), key=lambda path: path.name)
 
     def feed_options(self, name: str) -> FeedOptions:
         """Every matching table applies, the one with the exact name last."""

@@ -1,14 +1,15 @@
 """Replaces the published files: each from the newest snapshot, whole or not at all."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.errors import FeedError, StoppedError
 from catalog_pipeline.feeds.model import Feed
-from catalog_pipeline.files import Replacement, file_mark
+from catalog_pipeline.files import DraftTakenError, Replacement, file_mark, remove
 from catalog_pipeline.ingest.fields import READING
 from catalog_pipeline.ingest.snapshots import open_snapshot
 from catalog_pipeline.publish.chunks import chunks_of
@@ -17,8 +18,9 @@ from catalog_pipeline.publish.output import Output
 from catalog_pipeline.serving.resolver import Resolver
 from catalog_pipeline.serving.texts import Texts
 from catalog_pipeline.store import feeds, publications, renderings, translations
+from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.feeds import StoredFeed
-from catalog_pipeline.store.locks import Lock, locked
+from catalog_pipeline.store.locks import Lock, LockLostError, locked
 
 _TRIES = 5
 
@@ -31,15 +33,20 @@ class PublishReport:
 
 
 class _SupersededError(Exception):
-    """A newer upload came in, or a lock was lost, while the files were being written."""
+    """A newer upload came in while the files were being written."""
 
 
 def publish(catalog: Catalog, locales: Collection[str]) -> PublishReport:
-    report = PublishReport()
+    """With the settings and glossary as they are by then: a slow run must not undo what a later one published."""
+    report, reload = PublishReport(), cache(lambda _marks: catalog.reloaded())
+
+    def latest() -> Catalog:
+        return reload(tuple(file_mark(catalog.project.root / name) for name in ("catalog.toml", "glossary.csv")))
+
     published = {name for name, _ in publications.publications(catalog.store)}
     for name in sorted(published | {feed.name for feed in feeds.stored_feeds(catalog.store)}):
         try:
-            report.written += _publish_feed(catalog, name, sorted(locales))
+            report.written += _publish_feed(catalog.store, latest, name, sorted(locales))
         except FeedError as error:
             report.errors[name] = str(error)
         except OSError as error:
@@ -50,17 +57,17 @@ def publish(catalog: Catalog, locales: Collection[str]) -> PublishReport:
     return report
 
 
-def _publish_feed(catalog: Catalog, name: str, locales: Sequence[str]) -> list[Path]:
+def _publish_feed(store: Store, latest: Callable[[], Catalog], name: str, locales: Sequence[str]) -> list[Path]:
     for _ in range(_TRIES):
-        with ExitStack() as stack:
-            # Everything is read under the locks, so whoever publishes later also saw the later state.
-            locks = [stack.enter_context(locked(catalog.store, f"publish {locale} {name}")) for locale in locales]
+        # Everything is read under the lock, so whoever publishes later also saw the later state.
+        with locked(store, *(f"publish {locale} {name}" for locale in locales)) as lock:
+            catalog = latest()
             if (stored := _stored(catalog, name)) is None:
                 _withdraw(catalog, name, locales)
                 return []
             try:
-                return _write_files(catalog, stored, locales, locks)
-            except _SupersededError:
+                return _write_files(catalog, stored, locales, lock)
+            except (_SupersededError, LockLostError, DraftTakenError):
                 continue
             except (FeedError, FileNotFoundError):
                 if _stored(catalog, name) == stored:
@@ -75,11 +82,11 @@ def _stored(catalog: Catalog, name: str) -> StoredFeed | None:
 def _withdraw(catalog: Catalog, name: str, locales: Sequence[str]) -> None:
     for feed, locale in publications.publications(catalog.store):
         if feed == name and locale in locales:
-            (catalog.project.folder(catalog.settings.storage.out) / locale / name).unlink(missing_ok=True)
+            remove(catalog.project.folder(catalog.settings.storage.out) / locale / name)
             publications.remove(catalog.store, name, locale)
 
 
-def _write_files(catalog: Catalog, stored: StoredFeed, locales: Sequence[str], locks: Sequence[Lock]) -> list[Path]:
+def _write_files(catalog: Catalog, stored: StoredFeed, locales: Sequence[str], lock: Lock) -> list[Path]:
     store = catalog.store
     purchases, last, slices = translations.purchases(store), publications.publications(store), catalog.slices(locales)
     outputs = [Output(catalog, stored, Resolver(catalog, locale, slices)) for locale in locales]
@@ -94,7 +101,8 @@ def _write_files(catalog: Catalog, stored: StoredFeed, locales: Sequence[str], l
         _write_drafts(catalog, stored, feed, outputs, drafts, ledgers)
         for draft in drafts:
             draft.finish()
-        if _stored(catalog, stored.name) != stored or not all(lock.is_held() for lock in locks):
+        lock.confirm()
+        if _stored(catalog, stored.name) != stored:
             raise _SupersededError
         for output, draft, ledger in zip(outputs, drafts, ledgers, strict=True):
             draft.commit()

@@ -1,27 +1,27 @@
 """Leases on the keys that a worker is about to pay for."""
 
-import threading
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import ExitStack
 from types import TracebackType
 from typing import Self
 from uuid import uuid4
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, select, text
 
-from catalog_pipeline.errors import StoppedError
 from catalog_pipeline.store.database import Store, batches
 from catalog_pipeline.store.locks import named_lock
+from catalog_pipeline.store.pulse import Pulse
 from catalog_pipeline.store.tables import lease, worker
 
-LEASE_SECONDS = 20
 BATCH_PREFIX = "batch:"
 """A submitted batch holds its leases under such a name, with no process behind it, until it is collected."""
+_JUST_RESTARTED = text("SELECT pg_postmaster_start_time() > now() - interval '5 seconds'")
 
 
-def release_in(connection: Connection, keys: Collection[bytes]) -> None:
+def release_in(connection: Connection, keys: Collection[bytes], holder: str | None = None) -> None:
+    held = lease.delete() if holder is None else lease.delete().where(lease.c.worker == holder)
     for batch in batches(sorted(keys)):
-        connection.execute(lease.delete().where(lease.c.key.in_(batch)))
+        connection.execute(held.where(lease.c.key.in_(batch)))
 
 
 def holders(store: Store, keys: Collection[bytes]) -> dict[bytes, str]:
@@ -32,29 +32,53 @@ def is_process(holder: str | None) -> bool:
     return holder is not None and not holder.startswith(BATCH_PREFIX)
 
 
-class Worker:
-    """Holds a lock, which shows at once when the process is killed, and a heartbeat, for a host that vanishes."""
+def clear_dead_workers(store: Store) -> None:
+    names = {row[0] for row in store.read(select(lease.c.worker).union(select(worker.c.name)))}
+    for name in filter(is_process, names):
+        lock = named_lock(store, f"worker {name}")
+        try:
+            # A restart takes every lock away, and the living need a moment to take theirs again.
+            if lock.acquire() and (store.is_sqlite or not store.read(_JUST_RESTARTED)[0][0]):
+                _forget(store, name)
+        finally:
+            lock.release()
 
-    def __init__(self, store: Store) -> None:
+
+def _forget(store: Store, name: str) -> None:
+    def forget(connection: Connection) -> None:
+        connection.execute(lease.delete().where(lease.c.worker == name))
+        connection.execute(worker.delete().where(worker.c.name == name))
+
+    store.write(forget)
+
+
+class Worker:
+    """Its leases last as long as its lock. While it lives, the generation that it is `buying` cannot be pruned."""
+
+    def __init__(self, store: Store, buying: int | None = None) -> None:
         self._store = store
+        self._buying = buying
         self.name = uuid4().hex
         self._lock = named_lock(store, f"worker {self.name}")
-        self._leaving = threading.Event()
-        self._heart = threading.Thread(target=self._keep_alive, daemon=True)
 
     def __enter__(self) -> Self:
-        self._beat()
-        self.clear_dead_workers()
-        self._heart.start()
+        with ExitStack() as stack:
+            stack.callback(self._lock.release)
+            self.clear_dead_workers()
+            self._sign_in()
+            stack.callback(_forget, self._store, self.name)
+            stack.callback(Pulse(self._sign_in).stop)
+            self._leave = stack.pop_all()
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        self._leaving.set()
-        self._heart.join()
-        try:
-            self._forget(self.name)
-        finally:
-            self._lock.release(for_good=True)
+        self._leave.close()
+
+    def _sign_in(self) -> None:
+        """Again after a restart of the database server, or after being taken for dead."""
+        if not self._lock.is_held() and self._lock.acquire():
+            row = {"name": self.name, "generation_id": self._buying}
+            self._store.execute(self._store.insert(worker).on_conflict_do_nothing(), [row])
 
     def claim(self, keys: Collection[bytes]) -> set[bytes]:
         """Lease the keys that are free, and return those that this worker now holds."""
@@ -70,39 +94,7 @@ class Worker:
 
     def release(self, keys: Collection[bytes]) -> None:
         if keys:
-            self._store.write(lambda connection: release_in(connection, keys))
+            self._store.write(lambda connection: release_in(connection, keys, self.name))
 
     def clear_dead_workers(self) -> None:
-        others = select(worker.c.name, worker.c.expires < self._store.now).where(worker.c.name != self.name)
-        living = {self.name}
-        named = {row[0] for row in self._store.read(select(lease.c.worker).distinct())}
-        for name, expired in self._store.read(others):
-            lock = named_lock(self._store, f"worker {name}")
-            if lock.acquire(wait=False):
-                lock.release(for_good=True)
-            elif not expired:
-                living.add(name)
-            named.add(name)
-        for name in named - living:
-            if is_process(name):
-                self._forget(name)
-
-    def _forget(self, name: str) -> None:
-        def forget(connection: Connection) -> None:
-            connection.execute(lease.delete().where(lease.c.worker == name))
-            connection.execute(worker.delete().where(worker.c.name == name))
-
-        self._store.write(forget)
-
-    def _beat(self) -> None:
-        if not self._lock.is_held():
-            self._lock.acquire(wait=True)
-        expires = self._store.now + LEASE_SECONDS
-        statement = self._store.insert(worker).values(name=self.name, expires=expires)
-        self._store.execute(statement.on_conflict_do_update(index_elements=["name"], set_={"expires": expires}))
-
-    def _keep_alive(self) -> None:
-        while not self._leaving.wait(LEASE_SECONDS / 10):
-            # The main thread meets the same failure, and reports it.
-            with suppress(StoppedError):
-                self._beat()
+        clear_dead_workers(self._store)

@@ -154,7 +154,7 @@ finding = _log(
 
 # What running workers share.
 
-worker = _table("worker", _name(), *_columns(Double, "expires"))
+worker = _table("worker", _name(), *_columns(BigInteger, "generation_id", nullable=True))
 lease = _table("lease", Column("key", LargeBinary, primary_key=True), *_columns(Text, "worker"))
 budget = _table("budget", _name(), *_columns(BigInteger, "tokens"), *_columns(Double, "cost"))
 throttle = _table("throttle", _name(), *_columns(Double, "free_at"))

@@ -323,6 +323,6 @@ def upgrade() -> None:
     op.create_table(
         "worker",
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("expires", sa.Double(), nullable=False),
+        sa.Column("generation_id", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("name"),
     )
