@@ -9,7 +9,7 @@
 `packed` is the cheapest whole-field design: each distinct field once, 50 to a request (cold only).
 `lingo` is the Lingo.dev CLI (npm install lingo.dev), given the fields as 64 JSON files so that it
 can use every slot. `loop` and `lingo` keep their cache in WORKDIR: run again with the next upload.
-Run `lingo` and the meter in a network namespace with loopback alone (unshare -n; ip link set lo up).
+Run `lingo` through compare.py, which keeps it in a network namespace with loopback alone.
 """
 
 import argparse
@@ -30,6 +30,7 @@ from pathlib import Path
 
 COLUMNS = ["Title", "Body (HTML)", "Type", "SEO Title", "SEO Description", "Image Alt Text"]
 COLUMNS += [f"Option{n} {part}" for n in (1, 2, 3) for part in ("Name", "Value")]
+csv.field_size_limit(2**31 - 1)
 SLOTS = 64
 PROMPT = (
     "You translate e-commerce product text from {source} to {target}. Keep numbers, units, product codes, "

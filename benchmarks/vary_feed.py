@@ -17,6 +17,7 @@ Product = list[dict[str, str]]
 BODY = "Body (HTML)"
 TEXT_GAP = re.compile(r"(?<=[a-z]) (?=[a-z]+ [a-z][^<>]*(?:<|$))")
 RANDOM = random.Random(7)
+csv.field_size_limit(2**31 - 1)
 
 
 def resend(products: list[Product]) -> Iterator[Product]:
