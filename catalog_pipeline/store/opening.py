@@ -61,6 +61,15 @@ def _bring_up_to_date(store: Store, unnamed_root: Path | None) -> None:
         store.write(lambda connection: _migrate(store, connection, unnamed_root))
 
 
+def companion_url(store: Store, program: str) -> URL:
+    """The address of a PostgreSQL schema, made if need be, in which another program keeps this project's tables."""
+    schema = f"{program}_{str(store.schema).removeprefix(_SCHEMA_PREFIX)}"
+    if not store.look(lambda connection: inspect(connection).has_schema(schema)):
+        store.execute(text(f'CREATE SCHEMA "{schema}"'))
+    options = [*store.url.normalized_query.get("options", ()), f'-csearch_path="{schema}"']
+    return store.url.update_query_dict({"options": " ".join(options)})
+
+
 def revisions() -> list[str]:
     """Read from the file names, since importing Alembic would slow every command."""
     return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))

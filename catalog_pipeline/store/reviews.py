@@ -101,6 +101,11 @@ def since(store: Store, last: int) -> list[Decision]:
     return list(map(Decision._make, store.read(_DECISIONS.where(review.c.id > last).order_by(review.c.id))))
 
 
+def counts_by_locale(store: Store) -> dict[str, int]:
+    """Rows on fields and on segments."""
+    return dict(store.read(select(review.c.locale, func.count()).group_by(review.c.locale)))
+
+
 def rejected_texts(store: Store, locale: str) -> set[int]:
     """The texts of products on which a translation was ever sent back."""
     products = select(review.c.product).where(review.c.locale == locale, review.c.action == "reject")

@@ -84,6 +84,13 @@ class Search:
         if wave.needs:
             yield wave
 
+    def workload(self) -> dict[str, int]:
+        """By locale, how many texts may lack something which no wave has shown yet."""
+        return {
+            resolver.locale: sum(bits >> bit & 1 for bits in self._doubtful.values())
+            for bit, resolver in enumerate(self._resolvers)
+        }
+
     def unsearched(self) -> set[Slice]:
         """The slices that may lack something which no wave has shown yet."""
         return {
