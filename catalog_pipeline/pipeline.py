@@ -1,18 +1,22 @@
 """The whole path, for the commands: read the feeds, buy what is missing, publish."""
 
-from collections.abc import Collection
-from contextlib import suppress
+import time
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from catalog_pipeline.catalog import Catalog
-from catalog_pipeline.errors import ConfigError
+from catalog_pipeline.errors import StoppedError
 from catalog_pipeline.ingest.reading import IngestReport, read_feeds
-from catalog_pipeline.project import load_project
 from catalog_pipeline.publish.publishing import PublishReport, publish
-from catalog_pipeline.store import generations, translations
+from catalog_pipeline.store import batches, translations
 from catalog_pipeline.store.generations import Slice
+from catalog_pipeline.store.leases import Worker
 from catalog_pipeline.translation.filling import FillReport, fill
-from catalog_pipeline.translation.purchase import Terms
+from catalog_pipeline.translation.needs import Search
+from catalog_pipeline.translation.purchase import Purchase, Terms
+
+_FIRST_POLL_SECONDS = 0.25
+_LAST_POLL_SECONDS = 60
 
 
 @dataclass
@@ -36,29 +40,93 @@ def ingest(catalog: Catalog) -> IngestReport:
     return read_feeds(catalog)
 
 
+def workload(catalog: Catalog) -> dict[str, int]:
+    """By locale, about how many texts a fill has to look at. Nothing is changed."""
+    return dict.fromkeys(catalog.settings.locales, 0) | Search(catalog, catalog.slices()).workload()
+
+
 def fill_slices(catalog: Catalog, slices: Collection[Slice], terms: Terms) -> FillReport:
     """Each slice is filled in its own generation, so a new prompt version spends nothing here."""
-    current = catalog.settle({locale for locale, _ in slices})
-    wanted = set(slices)
-    return fill(catalog, {one: generation for one, generation in current.items() if one in wanted}, terms)
+    return _fill(Purchase(catalog, terms), slices)[0]
 
 
 def backfill_slices(catalog: Catalog, slices: Collection[Slice], terms: Terms) -> tuple[FillReport, list[Slice]]:
     """Buy the configured generation, and move the slices in which every segment has passed or waits for review."""
-    current = catalog.settle({locale for locale, _ in slices})
-    targets = {one: catalog.generation for one in slices if one in current}
-    report = fill(catalog, targets, terms)
-    moved = [one for one in targets if one not in report.unfinished and current[one] != catalog.generation]
-    generations.move_slices(catalog.store, moved, catalog.generation)
+    return _backfill(Purchase(catalog, terms), slices)
+
+
+def _fill(purchase: Purchase, slices: Collection[Slice]) -> tuple[FillReport, list[Slice]]:
+    moved = _collect(purchase)
+    current = purchase.catalog.settle({locale for locale, _ in slices})
+    return fill(purchase, {one: current[one] for one in slices if one in current}), moved
+
+
+def _backfill(purchase: Purchase, slices: Collection[Slice]) -> tuple[FillReport, list[Slice]]:
+    collected = _collect(purchase)
+    report, moved = _move(purchase, slices)
+    return report, collected + moved
+
+
+def _move(
+    purchase: Purchase, slices: Collection[Slice], *, only_shorter: bool = False
+) -> tuple[FillReport, list[Slice]]:
+    catalog = purchase.catalog
+    with Worker(catalog.store, buying=catalog.generation.id):
+        current = catalog.settle({locale for locale, _ in slices})
+        targets = {one: catalog.generation for one in slices if one in current}
+        report = fill(purchase, targets, only_shorter=only_shorter)
+        behind = [one for one in targets if current[one] != catalog.generation]
+        moved = catalog.move({one: current[one] for one in behind if one not in report.unfinished})
+    if report.submitted:
+        batches.await_moves(catalog.store, report.unfinished.intersection(behind), catalog.generation.id)
     return report, moved
 
 
+def pending_batches(catalog: Catalog) -> int:
+    return len(batches.pending(catalog.store))
+
+
+def batches_ready(catalog: Catalog) -> bool:
+    """Asks the provider."""
+    if not pending_batches(catalog):
+        return False
+    from catalog_pipeline.translation.batching import any_finished
+
+    return any_finished(catalog)
+
+
+def collect_batches(catalog: Catalog) -> list[str]:
+    """Store finished results, submit their retries, finish backfills. Returns the locales to publish."""
+    if not (pending := batches.pending(catalog.store)):
+        return []
+    purchase = Purchase(catalog, Terms(run=pending[0].run))
+    _collect(purchase)
+    if not purchase.bill.requests:
+        if purchase.gap_causes:
+            raise StoppedError(" ".join(purchase.gap_causes))
+        return []
+    fill(purchase, catalog.slices(), only_shorter=True)
+    return list(catalog.settings.locales)
+
+
+def _collect(purchase: Purchase) -> list[Slice]:
+    """Returns the slices whose backfill was waiting for these results."""
+    catalog = purchase.catalog
+    if not pending_batches(catalog):
+        return []
+    from catalog_pipeline.translation.batching import collect
+
+    try:
+        collect(purchase)
+    except StoppedError as stop:
+        purchase.gap_causes[str(stop)] = None
+    awaited = batches.awaited_moves(catalog.store, catalog.generation.id)
+    moved = _move(purchase, awaited, only_shorter=True)[1] if awaited and purchase.bill.requests else []
+    batches.forget_moves_if_idle(catalog.store)
+    return moved
+
+
 def publish_locales(catalog: Catalog, locales: Collection[str]) -> PublishReport:
-    """With the settings and glossary as they are now: a long run must not undo what a later one published."""
-    with suppress(ConfigError):
-        fresh = Catalog(load_project(catalog.project.root), catalog.store)
-        fresh.verify()
-        catalog = fresh
     return publish(catalog, locales)
 
 
@@ -66,11 +134,45 @@ def run(catalog: Catalog, locales: tuple[str, ...], terms: Terms, *, retry_faile
     ingested = ingest(catalog)
     if retry_failed:
         translations.forgive_attempts(catalog.store, locales)
-    filled = fill_slices(catalog, list(catalog.slices(locales)), terms)
-    return Outcome(locales, ingested, filled, publish_locales(catalog, locales))
+    return _complete(Purchase(catalog, terms), ingested, locales, list(catalog.slices(locales)), _fill)
 
 
 def backfill(catalog: Catalog, ingested: IngestReport, slices: Collection[Slice], terms: Terms) -> Outcome:
     locales = tuple(dict.fromkeys(locale for locale, _ in slices))
-    filled, moved = backfill_slices(catalog, slices, terms)
-    return Outcome(locales, ingested, filled, publish_locales(catalog, locales), moved)
+    return _complete(Purchase(catalog, terms), ingested, locales, slices, _backfill)
+
+
+def _complete(
+    purchase: Purchase,
+    ingested: IngestReport,
+    locales: tuple[str, ...],
+    slices: Collection[Slice],
+    step: Callable[[Purchase, Collection[Slice]], tuple[FillReport, list[Slice]]],
+) -> Outcome:
+    """Publishes before each wait for a batch, so that new prices do not wait a day for new words."""
+    catalog = purchase.catalog
+    filled, moved = step(purchase, slices)
+    outcome = Outcome(locales, ingested, filled, publish_locales(catalog, locales), moved)
+    while outcome.filled.submitted and outcome.filled.unfinished and _waited_for_batch(purchase, outcome.filled):
+        outcome.filled, moved = step(purchase, slices)
+        outcome.filled.asked = filled.asked
+        outcome.moved += moved
+        outcome.published = publish_locales(catalog, locales)
+    return outcome
+
+
+def _waited_for_batch(purchase: Purchase, report: FillReport) -> bool:
+    pause = _FIRST_POLL_SECONDS
+    try:
+        if purchase.terms.wait and purchase.in_batches:
+            purchase.terms.notice("Waiting for the provider's batch. Ctrl-C stops waiting; the next run picks it up.")
+            time.sleep(pause)
+            while pending_batches(purchase.catalog) and not batches_ready(purchase.catalog):
+                time.sleep(pause := min(pause * 1.5, _LAST_POLL_SECONDS))
+            return True
+    except StoppedError as stop:
+        report.problems.append(str(stop))
+    except KeyboardInterrupt:
+        pass
+    report.problems.append("A batch is with the provider, which may take a day. Run again to collect it.")
+    return False

@@ -1,9 +1,11 @@
 """`catalog-pipeline backfill`."""
 
+from typing import Any
+
 import click
 
 from catalog_pipeline.cli.plan import describe
-from catalog_pipeline.cli.shared import category_option, here, locale_option, say
+from catalog_pipeline.cli.shared import agrees, category_option, here, locale_option, say
 from catalog_pipeline.cli.spending import conclude, spending_options, terms_of
 from catalog_pipeline.errors import FeedError, StoppedError
 
@@ -13,9 +15,7 @@ from catalog_pipeline.errors import FeedError, StoppedError
 @category_option
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
 @spending_options
-def backfill(
-    locales: tuple[str, ...], categories: tuple[str, ...], yes: bool, max_cost: float | None, max_tokens: int | None
-) -> None:
+def backfill(locales: tuple[str, ...], categories: tuple[str, ...], yes: bool, **spending: Any) -> None:
     """Move slices to the configured prompt and model, and publish."""
     from catalog_pipeline import pipeline
     from catalog_pipeline.migration.plan import plan_backfill
@@ -26,19 +26,12 @@ def backfill(
         if not ingested.feeds:
             raise FeedError("\n".join(ingested.errors.values()))
         slices = select_slices(catalog, locales, categories)
-        plan = plan_backfill(catalog, slices)
+        plan = plan_backfill(catalog, slices, batch=spending["batch"])
         say(describe(plan))
-        if plan.segments and not yes and not _agrees():
+        if plan.segments and not yes and not agrees("Go ahead?"):
             raise StoppedError("Nothing was sent. Answer y, or pass --yes.")
-        with terms_of(catalog, max_cost, max_tokens) as terms:
+        with terms_of(catalog, **spending) as terms:
             outcome = pipeline.backfill(catalog, ingested, slices, terms)
         behind = [one for one, on in catalog.slices().items() if on != catalog.generation]
         say(f"Moved {len(outcome.moved):,} slices to {catalog.generation}; {len(behind):,} remain on another.")
         conclude(catalog, outcome)
-
-
-def _agrees() -> bool:
-    try:
-        return click.confirm("Go ahead?", err=True)
-    except click.Abort:
-        return False

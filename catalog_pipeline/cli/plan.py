@@ -26,8 +26,11 @@ if TYPE_CHECKING:
 @locale_option
 @category_option
 @json_option
+@click.option("--batch/--no-batch", default=None, help="Price the Batch API, whatever catalog.toml says.")
 @click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="Exit with 1 if the plan costs more.")
-def plan(locales: tuple[str, ...], categories: tuple[str, ...], as_json: bool, max_cost: float | None) -> None:
+def plan(
+    locales: tuple[str, ...], categories: tuple[str, ...], as_json: bool, batch: bool | None, max_cost: float | None
+) -> None:
     """Price a backfill or a first run, with no request made."""
     from catalog_pipeline.migration.plan import plan_backfill
     from catalog_pipeline.migration.selection import select_slices
@@ -37,7 +40,7 @@ def plan(locales: tuple[str, ...], categories: tuple[str, ...], as_json: bool, m
     with here() as catalog:
         if errors := ingest(catalog).errors:
             raise FeedError("\n".join(errors.values()))
-        result = plan_backfill(catalog, select_slices(catalog, locales, categories))
+        result = plan_backfill(catalog, select_slices(catalog, locales, categories), batch=batch)
     if as_json:
         print_json(asdict(result))
     else:

@@ -1,5 +1,7 @@
 """`catalog-pipeline run`."""
 
+from typing import Any
+
 import click
 
 from catalog_pipeline.cli.shared import here, locale_option
@@ -10,11 +12,11 @@ from catalog_pipeline.cli.spending import conclude, spending_options, terms_of
 @locale_option
 @spending_options
 @click.option("--retry-failed", is_flag=True, help="Ask again for the segments that wait for review.")
-def run(locales: tuple[str, ...], max_cost: float | None, max_tokens: int | None, retry_failed: bool) -> None:
+def run(locales: tuple[str, ...], retry_failed: bool, **spending: Any) -> None:
     """Read the feeds, translate what is missing, and publish."""
     from catalog_pipeline import pipeline
 
     with here() as catalog:
-        with terms_of(catalog, max_cost, max_tokens) as terms:
+        with terms_of(catalog, **spending) as terms:
             outcome = pipeline.run(catalog, catalog.project.choose_locales(locales), terms, retry_failed=retry_failed)
         conclude(catalog, outcome)

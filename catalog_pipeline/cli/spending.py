@@ -20,6 +20,8 @@ _LOG_SECONDS = 10
 
 def spending_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
+        click.option("--wait/--no-wait", default=True, help="With --batch: wait for the results, or submit and exit."),
+        click.option("--batch/--no-batch", default=None, help="Use the Batch API, whatever catalog.toml says."),
         click.option("--max-tokens", type=click.IntRange(0), metavar="N", help="Stop before using more tokens."),
         click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="Stop before spending more."),
     ):
@@ -28,7 +30,9 @@ def spending_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @contextmanager
-def terms_of(catalog: "Catalog", max_cost: float | None, max_tokens: int | None) -> Iterator["Terms"]:
+def terms_of(
+    catalog: "Catalog", max_cost: float | None, max_tokens: int | None, batch: bool | None, wait: bool
+) -> Iterator["Terms"]:
     from catalog_pipeline.project.settings import Budget
     from catalog_pipeline.translation.purchase import Terms
 
@@ -38,7 +42,7 @@ def terms_of(catalog: "Catalog", max_cost: float | None, max_tokens: int | None)
         max_tokens=configured.max_tokens if max_tokens is None else max_tokens,
     )
     with _progress_bar() if sys.stderr.isatty() else _progress_lines() as progress:
-        yield Terms(cap=cap, progress=progress)
+        yield Terms(cap=cap, batch=batch, wait=wait, progress=progress, notice=lambda text: say(text, err=True))
 
 
 @contextmanager

@@ -31,6 +31,7 @@ class SlicePlan:
 class Plan:
     generation: str
     slices: list[SlicePlan]
+    batch: bool
     requests: int = 0
     segments: int = 0
     tokens_in: int = 0
@@ -40,20 +41,20 @@ class Plan:
     """False where no reply of this model shows how long its translations are. They then count as the source."""
 
 
-def plan_backfill(catalog: Catalog, slices: Collection[Slice]) -> Plan:
+def plan_backfill(catalog: Catalog, slices: Collection[Slice], *, batch: bool | None = None) -> Plan:
     """A segment that several slices share is counted once, for the first. Retries are not counted."""
     histories, fields = generations.slice_histories(catalog.store), feeds.categories(catalog.store)
     rows = {
         one: SlicePlan(*one, str(histories[one][-1]) if one in histories else None, fields.get(one[1], 0))
         for one in slices
     }
-    plan = Plan(str(catalog.generation), list(rows.values()))
+    plan = Plan(str(catalog.generation), list(rows.values()), catalog.settings.model.batch if batch is None else batch)
     growth, model = _growth(catalog), catalog.settings.model
     counted: set[bytes] = set()
     for wave in Search(catalog, dict.fromkeys(slices, catalog.generation)).waves():
         needs = [need for key, need in wave.needs.items() if key[:12] not in counted]
         counted.update(key[:12] for key in wave.needs)
-        for packed in pack(needs, model, 1 if model.batch else model.concurrency):
+        for packed in pack(needs, model, 1 if plan.batch else model.concurrency):
             locale = packed[0].ask.locale
             plan.calibrated &= locale in growth
             shares = [rows[wave.first_slice[need.ask.key]] for need in packed]
@@ -66,7 +67,7 @@ def plan_backfill(catalog: Catalog, slices: Collection[Slice]) -> Plan:
 def _add_request(catalog: Catalog, plan: Plan, needs: Pack, rows: list[SlicePlan], growth: float) -> None:
     request = build_request(needs, catalog.prompt(catalog.generation.prompt_version))
     usage = Usage(input_tokens(request), round(output_tokens(needs) * growth))
-    cost = price(catalog.settings, catalog.generation, usage, batch=catalog.settings.model.batch)
+    cost = price(catalog.settings, catalog.generation, usage, batch=plan.batch)
     plan.requests += 1
     plan.segments += len(needs)
     plan.tokens_in += usage.tokens_in

@@ -46,6 +46,9 @@ class Allowance:
         caps = (self._cap.max_tokens, self._cap.max_cost)
         return wanted if limits.reserve(self._catalog.store, self._scope, wanted.tokens, wanted.cost, *caps) else None
 
+    def reserve_any(self, generation: Generation, estimate: Usage) -> Reservation | None:
+        return self.reserve(generation, estimate, tight=False) or self.reserve(generation, estimate, tight=True)
+
     def settle(self, reserved: Reservation, usage: Usage, cost: float | None) -> None:
         if reserved.tokens:
             tokens = usage.tokens_in + usage.tokens_out

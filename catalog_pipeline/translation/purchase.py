@@ -25,8 +25,13 @@ class Terms:
     """Recorded with the spend. Runs that give the same name share one cap."""
     cap: Budget | None = None
     """By default, that of catalog.toml."""
+    batch: bool | None = None
+    """Whether to use the Batch API; by default, as catalog.toml says."""
+    wait: bool = True
+    """Whether a command waits for its batches."""
     progress: Callable[[int, int], None] = lambda settled, added: None
     """Told how many more segments are settled, and how many more there are to settle."""
+    notice: Callable[[str], None] = lambda message: None
 
 
 @dataclass
@@ -56,6 +61,9 @@ class Purchase:
         self.catalog = catalog
         self.terms = terms
         self.cap = terms.cap or catalog.settings.budget
+        self.in_batches = catalog.settings.model.batch if terms.batch is None else terms.batch
+        self.submitted: set[bytes] = set()
+        """Keys that this run has put in a batch. One that comes back unanswered is left to the next run."""
         self.checker = Checker(catalog.settings)
         self.bill = Bill()
         self.gap_causes: dict[str, None] = {}
