@@ -89,6 +89,7 @@ spend = _log(
     *_columns(Double, "cost", nullable=True),
     _at(),
 )
+wording = _log("wording", *_columns(Text, "locale"), *_columns(LargeBinary, "digests"))
 owner = _table("owner", _name())
 
 # The feeds as last read.
@@ -147,7 +148,9 @@ finding = _log(
     *_columns(Text, "feed locale product name item category state check output violations"),
     *_columns(BigInteger, "field_id text_id issue weight"),
     *_columns(Integer, "segment", nullable=True),
-    Index("finding_by_weight", "locale", "weight", "issue"),
+    # The review page filters the queue within these two, without reading its rows.
+    Index("finding_by_weight", "locale", "weight", "issue", "state", "category"),
+    Index("finding_by_check", "check", "locale", "weight", "issue", "state", "category"),
     Index("finding_by_field", "field_id"),
     Index("finding_by_issue", "issue", "locale"),
 )

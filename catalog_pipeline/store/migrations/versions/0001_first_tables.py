@@ -131,9 +131,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index(
+        "finding_by_check", "finding", ["check", "locale", "weight", "issue", "state", "category"], unique=False
+    )
     op.create_index("finding_by_field", "finding", ["field_id"], unique=False)
     op.create_index("finding_by_issue", "finding", ["issue", "locale"], unique=False)
-    op.create_index("finding_by_weight", "finding", ["locale", "weight", "issue"], unique=False)
+    op.create_index("finding_by_weight", "finding", ["locale", "weight", "issue", "state", "category"], unique=False)
     op.create_table(
         "generation",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -320,6 +323,14 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("translation_by_key", "translation", ["base", "key", "revision"], unique=True)
+    op.create_table(
+        "wording",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("digests", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "worker",
         sa.Column("name", sa.Text(), nullable=False),
