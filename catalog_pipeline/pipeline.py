@@ -8,6 +8,7 @@ from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.errors import StoppedError
 from catalog_pipeline.ingest.reading import IngestReport, read_feeds
 from catalog_pipeline.publish.publishing import PublishReport, publish
+from catalog_pipeline.review.adoption import adopt_from_feeds
 from catalog_pipeline.store import batches, translations
 from catalog_pipeline.store.generations import Slice
 from catalog_pipeline.store.leases import Worker
@@ -37,7 +38,9 @@ class Outcome:
 
 
 def ingest(catalog: Catalog) -> IngestReport:
-    return read_feeds(catalog)
+    report = read_feeds(catalog)
+    report.errors = adopt_from_feeds(catalog) | report.errors
+    return report
 
 
 def workload(catalog: Catalog) -> dict[str, int]:
@@ -56,12 +59,14 @@ def backfill_slices(catalog: Catalog, slices: Collection[Slice], terms: Terms) -
 
 
 def _fill(purchase: Purchase, slices: Collection[Slice]) -> tuple[FillReport, list[Slice]]:
+    adopt_from_feeds(purchase.catalog)
     moved = _collect(purchase)
     current = purchase.catalog.settle({locale for locale, _ in slices})
     return fill(purchase, {one: current[one] for one in slices if one in current}), moved
 
 
 def _backfill(purchase: Purchase, slices: Collection[Slice]) -> tuple[FillReport, list[Slice]]:
+    adopt_from_feeds(purchase.catalog)
     collected = _collect(purchase)
     report, moved = _move(purchase, slices)
     return report, collected + moved
@@ -127,6 +132,7 @@ def _collect(purchase: Purchase) -> list[Slice]:
 
 
 def publish_locales(catalog: Catalog, locales: Collection[str]) -> PublishReport:
+    adopt_from_feeds(catalog)
     return publish(catalog, locales)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import msgspec
 
 from catalog_pipeline import feeds, text
-from catalog_pipeline.feeds.model import FeedOptions, Field
+from catalog_pipeline.feeds.model import Existing, FeedOptions, Field
 from catalog_pipeline.hashing import number
 from catalog_pipeline.store.feeds import StoredFeed
 from catalog_pipeline.text import Document
@@ -14,7 +14,7 @@ READING = f"feeds {feeds.VERSION}, text {text.VERSION}"
 _CACHED_CHARACTERS = 10_000
 
 
-def field_id(feed: str, field: Field) -> int:
+def field_id(feed: str, field: Field | Existing) -> int:
     return number(feed, field.product, field.name.casefold(), field.item)
 
 

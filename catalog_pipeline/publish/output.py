@@ -1,5 +1,6 @@
 """One feed in one locale: what goes into its file."""
 
+from array import array
 from collections.abc import Sequence
 
 from catalog_pipeline.catalog import Catalog
@@ -9,6 +10,7 @@ from catalog_pipeline.hashing import number
 from catalog_pipeline.publish.chunks import Chunk
 from catalog_pipeline.publish.holding import Holding
 from catalog_pipeline.publish.ledger import Ledger
+from catalog_pipeline.publish.wordings import ROUND_TRIP_FORMATS, own_wordings
 from catalog_pipeline.serving.resolver import Resolver
 from catalog_pipeline.serving.served import IDLE, Served
 from catalog_pipeline.serving.texts import Texts
@@ -26,6 +28,8 @@ class Output:
         slices = [(name, editions[one]) for name, one in resolver.generations.items()]
         self.stamp = number(feed.version, slices, resolver.decisions, self.holding.stamp)
         self._held_products: set[str] = set()
+        self._comes_back = feed.format in ROUND_TRIP_FORMATS
+        self.wordings = array("q")
 
     def is_current(self, last: Publication | None, purchases: int) -> bool:
         if last is None or last.stamp != self.stamp or last.last_purchase not in (-1, purchases):
@@ -46,6 +50,8 @@ class Output:
     def write(self, chunk: Chunk, texts: Texts, writer: Writer, ledger: Ledger) -> None:
         served = self._served(chunk, texts)
         ledger.add(chunk, served)
+        if self._comes_back:
+            self.wordings.extend(own_wordings(chunk, served))
         cells: Sequence[str | None] = [
             source if one is IDLE else one.text for one, source in zip(served, chunk.sources, strict=True)
         ]

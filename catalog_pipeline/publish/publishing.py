@@ -15,9 +15,10 @@ from catalog_pipeline.ingest.snapshots import open_snapshot
 from catalog_pipeline.publish.chunks import chunks_of
 from catalog_pipeline.publish.ledger import Ledger
 from catalog_pipeline.publish.output import Output
+from catalog_pipeline.publish.recount import recount
 from catalog_pipeline.serving.resolver import Resolver
 from catalog_pipeline.serving.texts import Texts
-from catalog_pipeline.store import feeds, publications, renderings, translations
+from catalog_pipeline.store import adoptions, feeds, publications, renderings, reviews, translations
 from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.feeds import StoredFeed
 from catalog_pipeline.store.locks import Lock, LockLostError, locked
@@ -89,7 +90,8 @@ def _withdraw(catalog: Catalog, name: str, locales: Sequence[str]) -> None:
 def _write_files(catalog: Catalog, stored: StoredFeed, locales: Sequence[str], lock: Lock) -> list[Path]:
     store = catalog.store
     purchases, last, slices = translations.purchases(store), publications.publications(store), catalog.slices(locales)
-    outputs = [Output(catalog, stored, Resolver(catalog, locale, slices)) for locale in locales]
+    decided = reviews.last_id(store)
+    outputs = [Output(catalog, stored, Resolver(catalog, locale, slices, until=decided)) for locale in locales]
     outputs = [output for output in outputs if not output.is_current(last.get((stored.name, output.locale)), purchases)]
     if not outputs:
         return []
@@ -105,8 +107,11 @@ def _write_files(catalog: Catalog, stored: StoredFeed, locales: Sequence[str], l
         if _stored(catalog, stored.name) != stored:
             raise _SupersededError
         for output, draft, ledger in zip(outputs, drafts, ledgers, strict=True):
+            adoptions.remember_wordings(store, output.locale, output.wordings)
             draft.commit()
-            ledger.save(store, stored.name, output.locale, output.stamp, purchases, file_mark(output.path))
+            with reviews.lock(store):
+                ledger.save(store, stored.name, output.locale, output.stamp, purchases, file_mark(output.path))
+                recount(catalog, output.locale, decided, stored.name)
             renderings.drop_outdated(store, output.locale, output.resolver.stamp)
     return [output.path for output in outputs]
 

@@ -1,6 +1,5 @@
 """The checks on what people type. The text itself is never changed."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from catalog_pipeline.catalog import Catalog
@@ -8,13 +7,13 @@ from catalog_pipeline.checks import Violation, check_pair
 from catalog_pipeline.errors import ReviewError
 from catalog_pipeline.project.glossary import only_kept_terms
 from catalog_pipeline.review.fields import FieldView
+from catalog_pipeline.review.spelling import UNWRITABLE
 from catalog_pipeline.serving.assembly import segment_kind
 from catalog_pipeline.store.feeds import Text
 from catalog_pipeline.text import Document, Segment, align, normalize
 from catalog_pipeline.text.keys import Terms
 from catalog_pipeline.text.markers import MARKER, split_markers
 
-UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPARE_CHARACTERS = 20_000
 _LONGEST_RATIO = 10
 # A project may trust its model with markup; text from a file or a page is still never let in unnoticed.
@@ -63,13 +62,17 @@ def terms_of(catalog: Catalog, locale: str, text: Text, segments: Sequence[Segme
 
 def text_violations(catalog: Catalog, locale: str, text: Text, document: Document, typed: str) -> list[Violation]:
     """The field as a whole, then sentence by sentence, which also sees a number that moved to another line."""
-    found = _violations(catalog, locale, text, document.segments, text.source, typed, text.max_length)
+    found = field_violations(catalog, locale, text, document, typed)
     if not found and len(document.segments) > 1:
         outputs = align(document, typed, locale)
         for segment, output, following in zip(document.segments, outputs, [*outputs[1:], None], strict=True):
             if output and following != "":
                 found += segment_violations(catalog, locale, text, segment, output)
     return list(dict.fromkeys(found))
+
+
+def field_violations(catalog: Catalog, locale: str, text: Text, document: Document, typed: str) -> list[Violation]:
+    return _violations(catalog, locale, text, document.segments, text.source, typed, text.max_length)
 
 
 def segment_violations(catalog: Catalog, locale: str, text: Text, segment: Segment, typed: str) -> list[Violation]:

@@ -10,6 +10,7 @@ from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.hashing import digest
 from catalog_pipeline.project.prompts import kind_family
 from catalog_pipeline.publish.products import serve_products
+from catalog_pipeline.review.spelling import plain
 from catalog_pipeline.serving.assembly import segment_kind
 from catalog_pipeline.serving.decisions import may_bear_on
 from catalog_pipeline.serving.resolver import Resolver
@@ -82,11 +83,17 @@ class FieldView:
             return self.document.assemble(self.drafts)
         return (self.decision and self.decision.text) or self.text.source
 
+    @property
+    def has_draft(self) -> bool:
+        """Whether the suggestion is anything but the source for want of a translation."""
+        return not self.served.parts or any(self.drafts)
+
     @cached_property
     def version(self) -> str:
         corrections = sorted(one.id for one in self.corrections.values())
         last = self.history[-1].id if self.history else 0
-        return str(Version(self.text.fingerprint[:12], str(last), _short(corrections), _short(self.suggestion)))
+        draft = self.suggestion if self.has_draft else ""
+        return str(Version(self.text.fingerprint[:12], str(last), _short(corrections), wording_mark(draft)))
 
 
 def view_fields(catalog: Catalog, locale: str, places: Sequence[Place]) -> list[FieldView]:
@@ -109,6 +116,10 @@ def view_fields(catalog: Catalog, locale: str, places: Sequence[Place]) -> list[
         generation = resolver.generation_of(place.category)
         views.append(FieldView(locale, place, text, document, served, generation, history, corrections, rivals))
     return views
+
+
+def wording_mark(text: str) -> str:
+    return _short(plain(text))
 
 
 def _draft(part: Part) -> str | None:

@@ -19,10 +19,10 @@ class Bearing(NamedTuple):
 
 
 def may_bear_on(place: Place, decision: Decision) -> bool:
-    return _same_name(place, decision) or (decision.homeless and decision.kind == place.kind)
+    return same_name(place, decision) or (decision.homeless and decision.kind == place.kind)
 
 
-def _same_name(place: Place, decision: Decision) -> bool:
+def same_name(place: Place, decision: Decision) -> bool:
     return decision.item == place.item and decision.name.casefold() == place.name.casefold()
 
 
@@ -33,7 +33,7 @@ def bearing_on(place: Place, text: Text, decisions: Sequence[Decision]) -> Beari
         # No import outranks a person, and no other feed's decision outranks one on this very field.
         current = max(matching, key=lambda one: (not one.imported, one.field_id == place.id, one.id))
         return Bearing(current, rejections=sum(one.action == "reject" for one in matching))
-    own = [one for one in related if one.field_id == place.id or (one.homeless and _same_name(place, one))]
+    own = [one for one in related if one.field_id == place.id or (one.homeless and same_name(place, one))]
     latest = max(own, key=lambda one: one.id, default=None)
     return Bearing(stale=latest if latest and latest.action != "reject" else None)
 

@@ -32,6 +32,11 @@ def queued_fields(store: Store, locale: str) -> list[int]:
     return list(dict.fromkeys(row[0] for row in store.read(query.order_by(*order))))
 
 
+def all_fields(store: Store) -> list[int]:
+    query = select(field.c.id).order_by(field.c.feed, field.c.product, field.c.text_id, field.c.id)
+    return [row[0] for row in store.read(query)]
+
+
 def products_with_issue(store: Store, locale: str, issue: int) -> set[str]:
     query = select(finding.c.product).where(finding.c.issue == issue, finding.c.locale == locale)
     return {row[0] for row in store.read(query)}

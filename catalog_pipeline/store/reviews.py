@@ -73,9 +73,9 @@ def history(store: Store, locale: str, products: Collection[str]) -> list[Decisi
     return sorted(map(Decision._make, store.read_in(query, products)), key=lambda decision: decision.id)
 
 
-def correction_history(store: Store, locale: str) -> list[Decision]:
-    query = _DECISIONS.where(review.c.locale == locale, review.c.scope == "segment").order_by(review.c.id)
-    return list(map(Decision._make, store.read(query)))
+def correction_history(store: Store, locale: str, since: int = 0) -> list[Decision]:
+    query = _DECISIONS.where(review.c.locale == locale, review.c.scope == "segment", review.c.id > since)
+    return list(map(Decision._make, store.read(query.order_by(review.c.id))))
 
 
 def standing(decisions: Sequence[Decision], until: int | None = None) -> list[Decision]:
@@ -97,8 +97,9 @@ def last_id(store: Store, locale: str | None = None) -> int:
     return int(store.read(select(func.max(review.c.id)).where(*where))[0][0] or 0)
 
 
-def since(store: Store, last: int) -> list[Decision]:
-    return list(map(Decision._make, store.read(_DECISIONS.where(review.c.id > last).order_by(review.c.id))))
+def products_decided(store: Store, locale: str, since: int) -> set[str]:
+    query = select(review.c.product).where(review.c.locale == locale, review.c.scope == "field", review.c.id > since)
+    return {row[0] for row in store.read(query)}
 
 
 def counts_by_locale(store: Store) -> dict[str, int]:
