@@ -80,7 +80,7 @@ class Akeneo(TableFeed):
 
     def _rows(self) -> Iterator[tuple[int, str, list[str]]]:
         for number, cells, _ in self.table.rows():
-            if cells != self.table.header and (product := first_filled(cells, self._ids)):
+            if self.is_data(cells) and (product := first_filled(cells, self._ids)):
                 yield number, "/".join(fold(cells[at]) for at in self._ids) if self._id_has_parts else product, cells
 
     @cached_property

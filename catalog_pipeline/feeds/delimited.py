@@ -34,7 +34,7 @@ class DelimitedTable:
         csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
         with source.text() as file:
             sample = file.read(_SAMPLE_CHARACTERS)
-        if "\0" in sample[:1000]:
+        if "\0" in sample[:4]:  # UTF-16 of plain letters is valid UTF-8 too.
             raise source.encoding_error(source.head(12))
         self._lead = lead[0] if (lead := _LEAD.match(sample)) else ""
         sample = sample[len(self._lead) :]

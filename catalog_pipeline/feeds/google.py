@@ -107,7 +107,7 @@ class GoogleTable(TableFeed):
     def records(self) -> Iterator[TableRecord]:
         for row in self.table.rows():
             record, cells = TableRecord(row[0], [], [row]), row[1]
-            if cells != self.table.header:
+            if self.is_data(cells):
                 blank = self._attributes.blank_field(cells)
                 for column in self._attributes.rules:
                     if fill := self._read(record, blank, column, cells[column]):

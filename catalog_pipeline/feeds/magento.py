@@ -76,7 +76,7 @@ class Magento(TableFeed):
         sku = ""
         for number, cells, _ in self.table.rows():
             view = sys.intern(first_filled(cells, self._view).lower())
-            if cells != self.table.header and (cells[self._sku].strip() or (sku and view)):
+            if self.is_data(cells) and (cells[self._sku].strip() or (sku and view)):
                 sku = cells[self._sku].strip() or sku
                 yield sku, view, number, cells
 

@@ -89,7 +89,7 @@ class ShopifyProducts(TableFeed):
         for row in self.table.rows():
             cells = row[1]
             handle = cells[self._handle].strip() or first_filled(cells, self._title) or current
-            if handle != current and cells != self.table.header:
+            if handle != current and self.is_data(cells):
                 if rows:
                     yield current, rows
                 current, rows = handle, []
@@ -127,7 +127,7 @@ class ShopifyProducts(TableFeed):
             values[column, value] = None
             place(column, value, value, option_kinds[self._option_of[column]], True)
         for row, (_, cells, _) in enumerate(rows):
-            if cells == self.table.header:
+            if not self.is_data(cells):
                 continue
             for column in [column for column in self._rules if cells[column]]:
                 text, kind = cells[column], self._rules[column].kind

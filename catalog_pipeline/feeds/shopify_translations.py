@@ -32,6 +32,7 @@ _RULES = {
     **dict.fromkeys(("body_html", "summary_html", "body"), Rule("description", html=True)),
     **dict.fromkeys(("PRODUCT_OPTION_VALUE.name", "option1", "option2", "option3"), _OPTION_VALUE),
 }
+_LOCALE = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{2,8}){0,3}")
 _ADDRESS_FIELD = re.compile(r"(?:^|[._])(?:handle|url|link)(?::|$)")
 _SETTING_VALUE = re.compile(r"[a-z0-9_.:/-]+")
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[)')
@@ -43,6 +44,7 @@ class _Entry(NamedTuple):
     id: str
     field: str
     locale: str
+    """In lower case."""
     source: str
     translation: str
     market: str
@@ -81,7 +83,7 @@ class ShopifyTranslations(TableFeed):
 
     @staticmethod
     def recognizes(table: Table, columns: Columns) -> bool:
-        return len(columns.find_all("Identification", "Default content")) == 2
+        return len(columns.find_all("Identification", "Default content", "Translated content")) >= 2
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -91,8 +93,10 @@ class ShopifyTranslations(TableFeed):
     def _entries(self) -> Iterator[tuple[int, list[str], _Entry]]:
         for number, cells, _ in self.table.rows():
             kind, identification, field, locale, source, translation = (cells[column] for column in self._at)
-            if identification.strip() and cells != self.table.header:
-                names = kind.strip().upper(), identification.strip().removeprefix("'"), field.strip(), locale.strip()
+            if identification.strip() and self.is_data(cells):
+                if (locale := locale.strip().lower()) and not _LOCALE.fullmatch(locale):
+                    raise self.source.error(f"{locale!r} is not a locale. Write a code such as de or pt-BR.", number)
+                names = kind.strip().upper(), identification.strip().removeprefix("'"), field.strip(), locale
                 outdated = "outdated" in first_filled(cells, self._status).lower()
                 yield number, cells, _Entry(*names, source, translation, first_filled(cells, self._market), outdated)
 
@@ -173,7 +177,7 @@ class ShopifyTranslations(TableFeed):
         return platform_code(self.source.options, locale, in_file, default.replace("_", "-"))
 
     def existing(self, locales: Sequence[str]) -> Iterator[Existing]:
-        locale_of = {self._code_for(locale): locale for locale in locales}
+        locale_of = {self._code_for(locale).lower(): locale for locale in locales}
         for _, _, entry in self._translatable():
             if entry.locale in locale_of and entry.translation.strip():
                 locale = locale_of[entry.locale]
@@ -183,7 +187,7 @@ class ShopifyTranslations(TableFeed):
     @contextmanager
     def writer(self, locale: str, output: BinaryIO) -> Iterator[Writer]:
         code, rows = self._code_for(locale), self._survey.rows
-        in_file = any(known == code for known, _ in rows)
+        in_file = any(known == code.lower() for known, _ in rows)
         pattern = max(rows, key=lambda group: (not group[1], rows[group]), default=None)
         _, _, _, locale_column, _, translation_column = self._at
 
@@ -193,7 +197,7 @@ class ShopifyTranslations(TableFeed):
                 keeps_its_own = entry.translation.strip() and (
                     None in texts or not (record.adoptable or entry.outdated)
                 )
-                if entry.locale != code or keeps_its_own:
+                if entry.locale != code.lower() or keeps_its_own:
                     return
             elif (entry.locale, entry.market) == pattern:
                 cells[locale_column] = code

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from catalog_pipeline.feeds import usual_names
-from catalog_pipeline.feeds.columns import Columns, first_filled, listed
+from catalog_pipeline.feeds.columns import Columns, first_filled, key, listed
 from catalog_pipeline.feeds.model import Field, Outline
 from catalog_pipeline.feeds.table import Table, TableFeed, TableRecord
 from catalog_pipeline.feeds.values import Cells, fold, is_text
@@ -24,7 +24,8 @@ class SupplierColumns:
         if not self.ids:
             missing["id"] = columns.names[[*columns.find_all(*usual_names.POSSIBLE_ID), *self.titles, 0][0]]
         if not self.rules:
-            missing["text"] = [name for at, name in enumerate(columns.names) if name and at not in self.ids][-1:]
+            likely = [name for name in columns.names if key(name).startswith(tuple(usual_names.RULES))]
+            missing["text"] = likely[:4] or columns.names[-1:]
         if missing:
             questions = {"id": "which column identifies a product", "text": "which columns to translate"}
             raise source.error(
@@ -63,7 +64,7 @@ class SupplierTable(TableFeed):
         for row in self.table.rows():
             number, cells, _ = row
             record = TableRecord(number, [], [row])
-            if cells != self.table.header:  # Joined exports repeat it.
+            if self.is_data(cells):
                 product = meaning.product(cells)
                 category, brand = first_filled(cells, meaning.categories), first_filled(cells, meaning.brands)
                 for column, rule in meaning.rules.items():

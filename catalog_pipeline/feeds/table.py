@@ -8,7 +8,9 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 from catalog_pipeline.feeds.columns import Columns
 from catalog_pipeline.feeds.model import Existing, Field, Record, Writer
 from catalog_pipeline.feeds.source import Source
-from catalog_pipeline.feeds.values import Fill, Texts
+from catalog_pipeline.feeds.values import Fill, Texts, is_text
+
+_TOTALS = frozenset({"Total", "TOTAL", "Total:", "Grand Total", "Sum", "Summe", "Gesamt", "Totale", "Totaal", "Итого"})
 
 Row = tuple[int, list[str], Any]
 """Its number as a spreadsheet shows it, a cell for every column, and the row as the table keeps it."""
@@ -69,6 +71,10 @@ class TableFeed:
         self.table = table
         self.source = table.source
         self.columns = Columns(table.source, table.header)
+
+    def is_data(self, cells: list[str]) -> bool:
+        """False for a row of totals, and for the header where joined exports repeat it."""
+        return cells != self.table.header and not (cells[0] in _TOTALS and not any(map(is_text, cells[1:])))
 
     def existing(self, locales: Sequence[str]) -> Iterator[Existing]:
         return iter(())

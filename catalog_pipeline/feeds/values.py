@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"[=@]|[+-][^(|!]*[(|!]")
 _LETTER = re.compile(r"[^\W\d_]")
 _MACHINE_VALUE = re.compile(
     r"""(?:[a-z][a-z0-9+.-]{0,20}:)?//\S+ | (?:www\.|mailto:|tel:|/)[!-~]+ | [\w.+-]{1,64}@[\w.-]+
-    | [!-~]{1,500}\.(?:jpe?g|png|gif|webp|avif|svg|tiff?|pdf|mp4|zip)
+    | (?:[!-~]{1,500}|files/.{1,500})\.(?:jpe?g|png|gif|webp|avif|svg|tiff?|pdf|mp4|zip)
     | \#[0-9a-f]{3,8} | \d{4}-\d\d-\d\dT[\d:.+-]+Z? | true | false | null | nan | n/a""",
     re.IGNORECASE | re.VERBOSE,
 )

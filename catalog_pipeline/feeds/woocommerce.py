@@ -92,9 +92,9 @@ class WooCommerce(TableFeed):
             if "variable" in kind or (not kind and not first_filled(cells, self._parent)):
                 product = self._product(cells)
                 product = product._replace(attributes=shared.setdefault(product.attributes, product.attributes))
-                parents[f"id:{first_filled(cells, self._id)}"] = parents[first_filled(cells, self._sku).lower()] = (
-                    product
-                )
+                parents[f"id:{first_filled(cells, self._id).removesuffix('.0')}"] = parents[
+                    first_filled(cells, self._sku).lower()
+                ] = product
         parents.pop("", None)
         return parents
 
@@ -110,6 +110,8 @@ class WooCommerce(TableFeed):
             if cells[one.name].strip()
         )
         product = first_filled(cells, self._ids[:2] if first_filled(cells, self._parent) else self._ids)
+        if self._id and product == first_filled(cells, self._id):
+            product = product.removesuffix(".0")  # As a data frame saves a column of numbers with gaps.
         if not product:  # A variation needs neither id nor SKU.
             product = "/".join(
                 [first_filled(cells, self._parent), *(text for one in attributes for text in one.values)]
@@ -120,7 +122,7 @@ class WooCommerce(TableFeed):
     def records(self) -> Iterator[LabelledRecord]:
         for row in self.table.rows():
             record, cells = LabelledRecord(row[0], [], [row]), row[1]
-            if cells != self.table.header:
+            if self.is_data(cells):
                 product = self._product(cells)
                 parent = self._parents.get(first_filled(cells, self._parent).lower(), product)
                 self._add_texts(record, cells, product._replace(category=parent.category, brand=parent.brand))

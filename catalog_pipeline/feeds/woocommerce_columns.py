@@ -60,9 +60,11 @@ class AttributeColumns(NamedTuple):
 
 def recognizes(table: Table, columns: Columns) -> bool:
     named = _by_name(columns)
-    if {"type", "sku", "name"} <= named.keys() and "price" in named:
+    if {"type", "sku", "name", "price"} <= named.keys() or "Attribute 1 value(s)" in columns.names:
         return True
-    return _type_column(columns, _sample(table)) is not None and "name" in find_columns(table, columns)
+    if _type_column(columns, _sample(table)) is None:
+        return False
+    return not find_columns(table, columns).keys().isdisjoint(("name", "short_description", "price"))
 
 
 def find_columns(table: Table, columns: Columns) -> dict[str, int]:
