@@ -16,8 +16,9 @@ from catalog_pipeline.cli.shared import say
     show_envvar=True,
     help="What reviewers sign in with, 16 characters or more. The variable keeps it out of the process list.",
 )
-def serve(port: int, host: str, token: str | None) -> None:
+@click.option("--allow-host", "names", multiple=True, metavar="NAME", help="Another name by which the page is reached.")
+def serve(port: int, host: str, token: str | None, names: tuple[str, ...]) -> None:
     """Serve the review queue as a web page."""
     from catalog_pipeline.review.web.server import serve_page
 
-    serve_page(Path.cwd(), host, port, token, announce=say)
+    serve_page(Path.cwd(), host, port, token, names, announce=say)
