@@ -28,6 +28,9 @@ from catalog_pipeline.text import parse
 NO_LANGUAGE = frozenset({"language"})
 LOCALES = ("de", "fr", "es", "it", "pt-BR", "nl", "sv", "pl", "fi", "tr", "ru", "ar", "hi", "th", "ja", "zh")
 FEED_LANGUAGES = {"german": "de", "spanish": "es", "swedish": "sv", "japanese": "ja", "russian": "ru"}
+FEED_OPTIONS = {
+    "csv_german_wholesale_cp1252.csv": FeedOptions(encoding="cp1252", id="Artikeltext1", text=("Artikeltext1",)),
+}
 UNIT_FAMILIES = (
     "mm cm m km in",
     "mg g kg lb oz",
@@ -122,7 +125,7 @@ def feed_segments(folder: Path) -> list[tuple[str, str]]:
     segments: dict[tuple[str, str], None] = {}
     for path in sorted(folder.iterdir()):
         language = next((code for word, code in FEED_LANGUAGES.items() if word in path.name), "en")
-        options = FeedOptions(encoding="cp1252") if "cp1252" in path.name else FeedOptions()
+        options = FEED_OPTIONS.get(path.name, FeedOptions())
         try:
             records = open_feed(path, path.name, options, language).records()
             fields = dict.fromkeys((field.source, field.html) for record in records for field in record.fields)

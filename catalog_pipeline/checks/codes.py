@@ -18,7 +18,7 @@ _HAS_DIGIT = re.compile("[0-9]")
 _LETTER_AT_DIGIT = re.compile("[A-Za-z][-_]?[0-9]|[0-9][-_]?[A-Z]|[0-9]{3}[a-z](?![a-z])")
 # A number with a label or a multiplier written onto it. The number check reads these.
 _LABELLED = re.compile(
-    r"(?i:(?:[whdlbtpx]?[0-9.]+[a-z]{0,4}x)+[whdlbtp]?[0-9.]+[a-z]{0,4}|x[0-9]{1,2}|(?:spf|[ap]m|no|nr|rs|ca|max|min|top)-?[0-9.]+"
+    r"(?i:(?:[whdlbtpx]?[0-9.]+[a-z]{0,4}x)+[whdlbtp]?[0-9.]+[a-z]{0,4}|x[0-9]|(?-i:x)[0-9.]+|(?:spf|[ap]m|no|nr|rs|ca|max|min|top)-?[0-9.]+"
     r"|(?:ac|dc)-?[0-9][0-9.-]*v[a-z0-9.-]*|[a-z][0-9.]+(?:[cm]m|in))|(?:USD|EUR|GBP|CHF|JPY|RMB|[A-Z]?[a-z]{3,}|[a-z]{2})[0-9.]+[a-z]*"
 )
 # Paper sizes are rightly written in the local alphabet.
@@ -92,13 +92,13 @@ def _is_firm(code: str) -> bool:
         return True
     letters = re.split("[0-9]", match[2])[0]
     if letters == match[2]:
-        return len(match[1]) > 3 and len(letters) < 3 and letters.isupper() and letters != "S" and _is_mark(letters)
+        return len(match[1]) > 3 and match[1].isdecimal() and letters.isupper() and _is_mark(letters)
     return letters not in ("IN", "H", "ER") and not _is_unit(letters)
 
 
 def _is_mark(suffix: str) -> bool:
     """Whether the letters after a number tell models apart."""
-    counts = suffix in ("PC", "PK", "ST", "ND", "RD", "TH", "ER", "s", "e", "x", "a", "o")
+    counts = suffix in ("PC", "PK", "ST", "ND", "RD", "TH", "ER", "US", "S", "s", "e", "x", "a", "o")
     return len(suffix) < 3 and not counts and not _is_unit(suffix)
 
 
@@ -136,4 +136,5 @@ def _occurrences(code: str, text: str) -> int:
     """A space may come between a code's letters and digits (`IP 67`), and a case ending after it."""
     spaced = re.sub("(?<=[A-Za-z])(?=[0-9])", "[ -]?", re.escape(code).replace(r"\-", "[-–]"))
     ending = "" if code[-1].isalpha() else "|[a-z](?![a-z])(?<![es])"
-    return len(re.findall(f"(?<![A-Za-z0-9]){spaced}(?![A-Z0-9]{ending})", text))
+    either_case = f"(?i:{spaced})" if code[0].isdecimal() else spaced
+    return len(re.findall(f"(?<![A-Za-z0-9]){either_case}(?![A-Z0-9]{ending})", text))

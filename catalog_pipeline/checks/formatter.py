@@ -1,6 +1,7 @@
 """Writes the separators of numbers for the locale, after the checks have passed."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from catalog_pipeline.checks.codes import VERSIONED
@@ -18,7 +19,7 @@ _ASCII_NUMERAL = re.compile(r"[0-9.,'’\s]+")
 # What comes before digits that name something: a version, an article number, the letters of a code.
 _LABEL = re.compile(
     rf"(?:{VERSIONED}[ -]?|(?i:\b(?:no|nr|n°|art|ref|réf|sku|mpn|ean|iso|din|model+o?|mod[eè]le)\b[.:]{{0,2}} ?)"
-    r"|[#№§] ?|(?<![0-9A-Za-z])(?![xX]$)[A-Za-z]+[0-9]*-?|f/)$"
+    r"|[#№§] ?|(?<![0-9A-Za-z])(?!x$)[A-Za-z]+[0-9]*-?|f/)$"
 )
 
 
@@ -31,11 +32,21 @@ def format_numbers(source: str, target: str, source_locale: str, locale: str) ->
     if not _SEPARATED.search(target):
         return target
     pairing = Pairing(_blanked(source), _blanked(target), source_locale, locale)
-    measured = _measured(pairing)
+    respelled = dict(_respellings(pairing, target, source_locale, locale))
     pieces, position = [], 0
-    for old, new in sorted(pairing.pairs, key=lambda pair: pair[1].start):
-        end = new.start + len(new.spelling)
-        if new.spelling.isdecimal() or not _ASCII_NUMERAL.fullmatch(target, new.start, end):
+    for quantity in sorted(
+        respelled.keys() - _already_swapped(pairing, respelled), key=lambda quantity: quantity.start
+    ):
+        pieces += [target[position : quantity.start], respelled[quantity]]
+        position = quantity.start + len(quantity.spelling)
+    return "".join([*pieces, target[position:]])
+
+
+def _respellings(pairing: Pairing, target: str, source_locale: str, locale: str) -> Iterator[tuple[Quantity, str]]:
+    measured = _measured(pairing)
+    for old, new in pairing.pairs:
+        written = target[new.start : new.start + len(new.spelling)]
+        if new.spelling.isdecimal() or not _ASCII_NUMERAL.fullmatch(written):
             continue
         copied = old.spelling == new.spelling
         digits = split_numeral(new.spelling, decimal_mark(source_locale if copied else locale))
@@ -44,9 +55,22 @@ def format_numbers(source: str, target: str, source_locale: str, locale: str) ->
         misread = digits != split_numeral(new.spelling, decimal_mark(locale))
         grouped = len(re.findall("[.,']", new.spelling)) > bool(digits[1])
         if old in measured or misread or grouped:
-            pieces += [target[position : new.start], _written(target[new.start : end], *digits, grouped, locale)]
-            position = end
-    return "".join([*pieces, target[position:]])
+            yield new, _written(written, *digits, grouped, locale)
+
+
+def _already_swapped(pairing: Pairing, respelled: dict[Quantity, str]) -> set[Quantity]:
+    """If the source has both `1,299 kg` and `1.299 kg`, only their order shows whether they were copied."""
+
+    def key(quantity: Quantity, spelling: str = "") -> tuple[str, object]:
+        return spelling or quantity.spelling, quantity.unit and min(quantity.unit.meanings)
+
+    present = set(map(key, pairing.source.quantities))
+    mirrored = {key(new) for new, text in respelled.items() if text != new.spelling and key(new, text) in present}
+    mirrored = {key(new) for new, text in respelled.items() if {key(new), key(new, text)} <= mirrored}
+    ours, theirs = (
+        [entry for entry in map(key, side.quantities) if entry in mirrored] for side in (pairing.source, pairing.target)
+    )
+    return set() if ours == theirs else {new for new in respelled if key(new) in mirrored}
 
 
 def _blanked(text: str) -> str:

@@ -33,6 +33,8 @@ def _is_rendered(term: str, rendering: str, target: str) -> bool:
         target = re.sub(rf"(?<!\w){re.escape(term)}(?!\w)", " ", target) if rendering[:3] in term else target
     if rendering in target:
         return True
+    if not set(re.findall("[0-9]+", rendering)) <= set(re.findall("[0-9]+", target)):
+        return False
     words = WORD.findall(rendering)
     # Articles and prepositions change with the sentence.
     telling = [word for word in words if len(word) > 3 or UNSPACED.match(word)] or words

@@ -26,7 +26,10 @@ _KIN = (
     "lv ltg",
 )
 _SCRIPTS = {"Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han", "Hans": "Han", "Hant": "Han"}
+_SCRIPT_EDGE = re.compile(f"(?<=[A-Za-z])(?={UNSPACED.pattern})|(?<={UNSPACED.pattern})(?=[A-Za-z])")
 _FEWEST_WORDS = 4
+_FEWEST_BYTES = 20
+_LONGEST_NAME = 7
 _SAMPLE = 1000
 # How much likelier, in log units for each square root of a byte, another language must be.
 _MARGIN = 2.0
@@ -34,7 +37,7 @@ _MARGIN = 2.0
 
 def seeming_language(text: str) -> str | None:
     """The language that a text seems to be in, or None if it is too short or too mixed to tell."""
-    if _size(WORD.findall(text[:_SAMPLE])) < _FEWEST_WORDS:
+    if _size(_words(text[:_SAMPLE])) < _FEWEST_WORDS:
         return None
     scores = _scores(text)
     best = next(iter(scores))
@@ -45,17 +48,17 @@ def seeming_language(text: str) -> str | None:
 def language_violations(source: str, target: str, source_locale: str, locale: str) -> Iterator[Violation]:
     """Compare two texts that hold no markup. Names and short strings are not judged."""
     language, source_language = cldr(locale).language, cldr(source_locale).language
-    words = WORD.findall(target[:_SAMPLE])
+    words = _words(target[:_SAMPLE])
     if _size(words) < 2:
         return
-    known = set(WORD.findall(source.lower()))
+    known = set(_words(source.lower()))
     fresh = [word for word in words if word.lower() not in known]
     if _size(fresh) * 5 <= _size(words):
-        if language not in _kin(source_language) and _is_untranslated(words, source_language, locale):
+        if language not in _kin(source_language) and _is_untranslated(words, bool(fresh), source_language, locale):
             yield Violation("language", f"The text was left untranslated. Translate it into {_name(locale)}.")
     elif _in_other_script(fresh, locale):
         yield Violation("language", f"The text is not in the script of {_name(locale)}. Translate it into that.")
-    elif _size(fresh) >= _FEWEST_WORDS:
+    elif _size(fresh) >= _FEWEST_WORDS and len("".join(fresh).encode(errors="replace")) >= _FEWEST_BYTES:
         # Capitalized words that both texts share are names, which would mislead the identifier.
         sample = " ".join(word for word in words if word.lower() not in known or (word.islower() and len(word) < 5))
         scores = _scores(sample)
@@ -65,14 +68,19 @@ def language_violations(source: str, target: str, source_locale: str, locale: st
             yield Violation("language", f"The text seems to be {seen}. Translate it into {_name(locale)}.")
 
 
-def _is_untranslated(words: list[str], source_language: str, locale: str) -> bool:
+def _is_untranslated(words: list[str], touched: bool, source_language: str, locale: str) -> bool:
     ordinary = [word for word in words if not word[0].isupper() and len(word) > 1]
-    if not ordinary or ordinary[0].isascii() or not _in_other_script(ordinary, locale):
-        # A title in capitals throughout may be all name, unless it is long.
-        if (_size(ordinary) < 3 and len(words) < 8) or _size(words) < _FEWEST_WORDS:
-            return False
-    elif _size(ordinary) >= 3:
+    if (
+        _size(ordinary) >= 3
+        and _in_other_script(ordinary, locale)
+        and not _script(script_of(locale)).search("".join(words))
+    ):
         return True
+    # Capitalized words may all be a product's name, unless there are many and not one was translated.
+    if _size(ordinary) < (4 if touched else 2) and (touched or len(words) < _LONGEST_NAME):
+        return False
+    if _size(words) < _FEWEST_WORDS:
+        return False
     scores = _scores(" ".join(words).lower())
     best = next(iter(scores))
     fits_source = _lead(scores, best, source_language) < _MARGIN / 4
@@ -96,6 +104,11 @@ def _in_other_han(text: str, script: str) -> bool:
         return False
     simplified, traditional = (len(text.encode(codec, "ignore").decode(codec)) for codec in ("gb2312", "big5"))
     return (traditional - simplified if script == "Hans" else simplified - traditional) > 2
+
+
+def _words(text: str) -> list[str]:
+    """A name in Latin letters is a word of its own, even amid Chinese or Japanese."""
+    return WORD.findall(text if text.isascii() else _SCRIPT_EDGE.sub(" ", text))
 
 
 def _size(words: list[str]) -> int:

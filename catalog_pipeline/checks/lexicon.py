@@ -17,6 +17,10 @@ class Lexicon(Generic[Meaning]):
         self.meanings = meanings
         self._beginnings = {name[:end] for name in meanings for end in range(1, len(name) + 1)}
 
+    def may_start(self, text: str, start: int) -> bool:
+        """A quick test that rules out most words."""
+        return text[start : start + 2] in self._beginnings or text[start] in self.meanings
+
     def at(self, text: str, start: int) -> list[tuple[int, Meaning]]:
         """The end and meaning of each name that starts here, longest first."""
         found = []

@@ -15,6 +15,8 @@ _NEAR = 40
 _IMPERIAL = frozenset(
     {"length-inch", "length-foot", "length-yard", "length-mile", "mass-pound", "mass-ounce", "temperature-fahrenheit"}
 )
+# CLDR has no local names for these.
+_UNNAMED = frozenset({"frequency-revolution", "sound-decibel", "electric-kilovolt", "electric-millivolt"})
 _ALPHABETIC = re.compile("[A-Za-z\xc0-\u052f\u1e00-\u1eff]")
 
 
@@ -92,7 +94,7 @@ class _Side:
             return True
         tail = unaccented(quantity.tail)
         # In scripts without word breaks or with many spellings, whatever follows the number may be its unit.
-        if WORD.match(tail) and not _ALPHABETIC.match(tail) and not quantity.unit:
+        if WORD.match(tail) and not quantity.unit and (not _ALPHABETIC.match(tail) or unit.meanings <= _UNNAMED):
             return True
         near = unaccented(self._reading.text[max(0, quantity.start - _NEAR) : quantity.end + _NEAR])
         words = WORD.findall(near)
@@ -126,7 +128,7 @@ def _clash(one: Unit, other: Unit) -> bool:
 
 def _is_symbol(quantity: Quantity, reading: Reading) -> bool:
     """Only a symbol is surely an added unit: a word may be there for another reason."""
-    if not quantity.unit or not is_measure(quantity) or quantity.in_words:
+    if not quantity.unit or not quantity.unit.certain or "duration" in quantity.unit.kinds or quantity.in_words:
         return False
     written = reading.text[quantity.unit.start : quantity.unit.end]
     symbol = written.isascii() or not written.isalpha() or (len(written) > 1 and _ALPHABETIC.match(written))

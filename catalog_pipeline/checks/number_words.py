@@ -48,7 +48,7 @@ def number_words(text: str, locale: str, *, certain_only: bool = False) -> Itera
     low = lowered(text).replace("-", " ")
     reached = 0
     for start in _word_starts(low, language):
-        if start < reached:
+        if start < reached or (certain_only and not vocabulary.words.may_start(low, start)):
             continue
         if word := _read(low, start, vocabulary):
             reached = word.end
@@ -95,6 +95,7 @@ def scale_words(locale: str) -> Lexicon[tuple[int, bool]]:
         if len(name) > 5:
             scales.setdefault(name[:-1], (factor, True))
     usual = {"k": 10**3, "m": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9, "dozen": 12, "decade": 10}
+    usual |= {"million": 10**6, "billion": 10**9}
     scales = {name: (factor, False) for name, factor in usual.items()} | scales
     scales |= {name: (factor, True) for name, factor in SCALES.get(known.language, {}).items()}
     return Lexicon(scales)
@@ -193,7 +194,8 @@ def _vocabulary(locale: str) -> _Vocabulary:
             words.setdefault(word[:-1].rstrip(), (number, False))
     compounds = (word for number in (101, 121) for word in _spellings(locale, number, _rulesets(locale, "cardinal")))
     joiners = {word for compound in compounds for word in compound.split() if word not in words and len(word) < 4}
-    joiner = re.compile("|".join([*(f" {re.escape(word)} " for word in sorted(joiners)), " "]))
+    attached = [f" {letter}(?=\\S)" for letter in PROCLITICS.get(cldr(locale).language, "")[:1]]
+    joiner = re.compile("|".join([*(f" {re.escape(word)} " for word in sorted(joiners)), *attached, " "]))
     hints: dict[str, list[Decimal]] = {}
     for value, beginnings in NUMBER_HINTS.items():
         for beginning in beginnings.split():

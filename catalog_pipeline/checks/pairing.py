@@ -86,9 +86,10 @@ class Pairing:
     def _pair_words(self) -> None:
         ours, theirs = _words(self.source), _words(self.target)
         # A word that both texts have is part of a name, or was left as it stood.
-        source_words, target_words = _vocabulary(self.source), _vocabulary(self.target)
-        ours = [word for word in ours if not _among(word, target_words)]
-        theirs = [word for word in theirs if not _among(word, source_words)]
+        for words, other in ((ours, self.target), (theirs, self.source)):
+            vocabulary = _vocabulary(other) if any(map(_is_plain, words)) else set()
+            for word in filter(_is_plain, words):
+                word.certain = not vocabulary.issuperset(WORD.findall(unaccented(word.spelling)))
         # Words pair with words first: `two` cannot stand for both `zwei` and a `2` that was added.
         # A Chinese or Korean numeral may be part of any word, so it waits its turn behind the digits.
         lost, added = self.lost, self.added
@@ -107,7 +108,7 @@ class Pairing:
 
 def is_measure(quantity: Quantity) -> bool:
     """Whether it surely has a unit or currency, other than of time."""
-    return bool(quantity.unit and quantity.unit.certain and "duration" not in quantity.unit.kinds)
+    return bool(quantity.unit and quantity.unit.certain and quantity.unit.kinds != {"duration"})
 
 
 @lru_cache(maxsize=64)
@@ -150,10 +151,6 @@ def _vocabulary(reading: Reading) -> set[str]:
 def _is_plain(word: Quantity) -> bool:
     """A whole cardinal that cannot be an article."""
     return word.certain and word.values[0] > 1
-
-
-def _among(word: Quantity, vocabulary: set[str]) -> bool:
-    return _is_plain(word) and vocabulary.issuperset(WORD.findall(unaccented(word.spelling)))
 
 
 def _undated(quantities: list[Quantity], reading: Reading, other: Reading) -> list[Quantity]:

@@ -15,7 +15,7 @@ GAP = "\x1f"
 HOLE = "\ufffc"
 
 # Unlike \w, this includes the vowel signs of Indic and Thai scripts.
-LETTER = r"[^\d\x00-@\[-`{-¿×÷،؛؟٪-٬।॥฿\u2000-\u2bff\u3000-\u3004\u3008-\u303f・\ufe00-\ufe6f\uff5f-\uff65\ufffc]"
+LETTER = r"[^\d\x00-@\[-`{-¿×÷،؛؟٪-٬।॥฿\u2000-\u2bff\u3000-\u3004\u3008-\u303f・\ufe00-\ufe6f，\uff5f-\uff65\ufffc]"
 WORD = re.compile(f"{LETTER}+")
 # Scripts in which a word may start anywhere: Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han, and Hangul's particles.
 UNSPACED = re.compile("[\u0e01-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u9fff\uac00-\ud7af]")

@@ -8,18 +8,15 @@ from catalog_pipeline.checks.locales import decimal_mark
 from catalog_pipeline.checks.number_words import NumberWord, puts_scale_first, scale_words
 from catalog_pipeline.checks.numerals import NUMERAL, fraction_value, numeral_value
 from catalog_pipeline.checks.prose import LETTER, UNSPACED, WORD, lowered, splits_words
+from catalog_pipeline.checks.punctuation import link_of, sign_of
 from catalog_pipeline.checks.units import Unit, units_of
 
-_SPACE = re.compile(r"\+?[ \x1f\t]{0,4}(?:-(?=[^\W\d]))?[多余餘여]?")
+_SPACE = re.compile(r"\+?[ \x1f\t]{0,24}(?:-(?=[^\W\d]))?[多余餘여]?")
 _TAIL = re.compile(f"{LETTER}{{1,30}}[²³]?|[^\\s0-9]?")
-_TIMES = re.compile(
-    r"(?:[^0-9\n,;]{0,14}?[\s\"'″”)]|[a-wyz]{0,4}|[^\x00-\u2000]{1,4})[xX×*✕хХ]\s*(?:[^\s0-9]{1,3}[ :]?)?"
-    r"|(?: ?[a-z\"]{1,6})? by "
-)
-_RANGE = re.compile(r"\s?[^\s0-9,.;:(]{0,4}\s?[-–~]\s?[$€£]?")
-_LINK_WORD = re.compile(r" [^\W\d]{1,4} ")
+_YEAR = re.compile("(?:1[89]|20)[0-9]{2}(?![0-9])|[1-9]0s")
+# `8折` is the tenths left to pay, and `2割` the tenths taken off.
+_TENTHS = re.compile("折(?![叠疊り])|割")
 _MYRIAD = 10_000
-_DASHES = "-−–"
 _BOUNDS = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
 _PIECE = re.compile(r"[0-9]+/[0-9]+$|[0-9]+|[¼-¾⅐-⅞]")
 _LISTED = re.compile(r"[0-9]+(?:,[0-9]+){2,}|[0-9]{1,2}\.[0-9]{1,2}\.(?:[0-9]{2}){1,2}|[0-9]{4}(?:\.[0-9]{1,2}){2}")
@@ -115,14 +112,9 @@ class Reading:
         start = _end(_SPACE, text, quantity.end)
         quantity.tail = text[start : _end(_TAIL, text, start)]
         unit = units.after(text, low, start, start == quantity.end)
-        if (
-            unit
-            and quantity.tail == "s"
-            and re.fullmatch("(?:19|20)?[0-9]0", quantity.spelling)
-            and start == quantity.end
-        ):
-            # A decade, as in `1980s`.
-            unit = unit._replace(meanings=unit.meanings | {"duration-year"})
+        if unit and _YEAR.match(text, quantity.start) and (quantity.tail == "s" or "duration-year" in unit.meanings):
+            # Not seconds in `1980s`, and perhaps not grams in `2018 г.`
+            unit = unit._replace(meanings=unit.meanings | {"duration-year"}, certain=False)
         for _ in range(3):
             scale = self._scale(start)
             if not scale or (unit and unit.end > scale[0]):
@@ -130,19 +122,19 @@ class Reading:
             end, factor, certain = scale
             scaled = tuple(value * factor for value in quantity.values)
             if not certain or (unit and unit.end == end):
-                priced = text[quantity.start - 1 : quantity.start] in ("$", "€", "£", "¥")
-                if priced or low[start:end] != "m" or text[start] == "M":
-                    quantity.values = scaled if priced else quantity.values + scaled
+                if text[quantity.start - 1 : quantity.start] in ("$", "€", "£", "¥"):
+                    quantity.values = scaled
+                elif text[start:end] != "m":
+                    quantity.values += scaled
+                    unit = unit and unit._replace(certain=False)
                 break
             quantity.values, quantity.scale, quantity.end = scaled, quantity.scale * factor, end
             start = _end(_SPACE, text, end + (text[end : end + 1] == "." and end - start < 5))
             unit = units.after(text, low, start, False)
-        if quantity.tail[:1] in ("折", "割") and quantity.values and quantity.values[0] < 100:
-            # Tenths: `8折` is what is left to pay, and `2割` what is taken off.
+        if _TENTHS.match(quantity.tail) and quantity.values and quantity.values[0] < 100:
             share = quantity.values[0] * (10 if quantity.values[0] < 10 else 1)
-            if quantity.tail[:2] not in ("折叠", "折疊", "折り"):
-                quantity.values = (100 - share if quantity.tail[0] == "折" else share,)
-                quantity.scale, unit = 10, Unit(frozenset({"concentr-percent"}), False, start, start + 1)
+            quantity.values = (100 - share if quantity.tail[0] == "折" else share,)
+            quantity.scale, unit = 10, Unit(frozenset({"concentr-percent"}), False, start, start + 1)
         quantity.unit = unit
         quantity.text = text[quantity.start : self._word_end(unit.end) if unit else quantity.end]
 
@@ -161,7 +153,7 @@ class Reading:
         if not start:
             return
         if previous and start - previous.end < 24:
-            quantity.link = _link(text[previous.end : start])
+            quantity.link = link_of(text[previous.end : start])
         spaced = text[start - 1] in " \x1f"
         if spaced and not quantity.in_words and puts_scale_first(self.locale):
             word = self.low[max(0, start - 20) : start - 1].rpartition(" ")[2]
@@ -183,7 +175,7 @@ class Reading:
             # The end of a code, as in `X200 m`.
             quantity.unit = quantity.unit._replace(certain=False)
         before = text[max(0, start - 6) : start].replace("\x1f", "")
-        quantity.sign = _sign(before, bool(previous and quantity.link == "-" and _adjoins(previous, start, text)))
+        quantity.sign = sign_of(before, bool(previous and quantity.link == "-" and _adjoins(previous, start, text)))
         quantity.bound = _BOUNDS.get(before.rstrip(" =")[-1:], "")
         if quantity.sign in ("-", "±"):
             quantity.text = quantity.sign + quantity.text
@@ -230,33 +222,8 @@ def _continues(previous: Quantity, quantity: Quantity, text: str) -> bool:
     return quantity.values[0] < previous.scale * (_MYRIAD if myriads else 1)
 
 
-def _link(between: str) -> str:
-    if between in (":", "/"):
-        return between
-    if _LINK_WORD.fullmatch(between) and not _TIMES.fullmatch(between):
-        return "word"
-    return "x" if _TIMES.fullmatch(between) else "-" if _RANGE.fullmatch(between) else ""
-
-
 def _adjoins(previous: Quantity, start: int, text: str) -> bool:
     """Whether only a unit and a dash lie between the numbers: `3 cm -5 cm` is a range, and `3 to -5` is not."""
     unit = previous.unit
     end = max(previous.end, unit.end) if unit and "duration" not in unit.kinds else previous.end
     return text[end:start] == " -" or not text.endswith((" -", " –"), 0, start)
-
-
-def _sign(before: str, in_range: bool) -> str:
-    if before.endswith(("±", "± ", "+/-", "+/- ", "+-")):
-        return "±"
-    dashed = before.rstrip(" ")
-    if not dashed or dashed[-1] not in _DASHES + "—ー":
-        return ""
-    lead = dashed[-2:-1]
-    if dashed[-1] == "−" and not lead.isdigit():
-        return "-"
-    if in_range and lead not in "-–~":
-        return "?" if lead == " " and dashed == before else ""
-    if "א" <= lead <= "ת":
-        return ""
-    hyphen = bool(lead) and (lead.isalnum() or lead in ").\ufffc") and not UNSPACED.match(lead)
-    return "?" if hyphen or dashed != before or dashed[-1] not in _DASHES else "-"

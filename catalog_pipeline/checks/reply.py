@@ -23,7 +23,8 @@ _TRANSLATION = re.compile(
 )
 _APOLOGY = re.compile(
     r"sorry|apolog|unfortunately|afraid|regret|tut mir leid|leider|entschuldig|bedaure|désolé|malheureus|excus"
-    r"|lo siento|lament|disculp|dispiace|spiacente|purtroppo|desculp|sinto muito|infelizmente|spijt|helaas|ledsen|tyvärr|beklager"
+    r"|lo siento|lament|disculp|dispiace|spiacente|purtroppo|desculp|sinto muito|infelizmente|spijt"
+    r"|helaas|ledsen|tyvärr|beklager"
     r"|pahoill|valitettav|przepraszam|przykro|niestety|omlouvám|líto|bohužel|sajnál|pare rău|üzgünüm|maalesef|maaf"
     r"|xin lỗi|извин|прости|сожал|вибач|на жаль|λυπάμαι|اسف|آسف|عذر|متأسف|מצטער|क्षमा|माफ|खेद|দুঃখিত|ขออภัย|ขอโทษ|抱歉"
     r"|对不起|對不起|申し訳|すみません|죄송|미안"
@@ -41,6 +42,10 @@ _REFUSAL = re.compile(
     r"|\bas an ai\b|\bas a language model|\bals ki\b|en tant qu'ia\b|作为(?:一个)?(?:ai|人工智能)"
 )
 _BREAK = re.compile(r"[:(\n]|[.!] .|。.")
+# A polite translation may apologize for these.
+_REGRETTABLE = re.compile(
+    r"cannot|can't|unable|not (?:be )?(?:possible|able|accept|available)|we do(?: not|n't)|request"
+)
 _LOOP = re.compile(r"(.{1,60}?)\1{4}", re.DOTALL)
 _DENSE = (
     (re.compile("[\u3400-\u9fff]+"), 2.0),
@@ -90,7 +95,8 @@ def _refusal(source: str, target: str) -> str:
         return ""
     return (
         ""
-        if any(sign.search(source) for sign in (_APOLOGY, _DECLINED, _REFUSAL)) or _copies(source, found[0])
+        if any(sign.search(source) for sign in (_APOLOGY, _DECLINED, _REFUSAL, _REGRETTABLE))
+        or _copies(source, found[0])
         else target
     )
 

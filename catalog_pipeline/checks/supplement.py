@@ -7,13 +7,14 @@ NUMBER_HINTS = {
     "0.5": "half halb hälfte halv demi moiti medi mitad mezz meia meio metade pół poł půl polo пол пів yarı 半 반 نصف"
     " आध ครึ่ง setengah nửa puol fél",
     "1": "a$ an$ per$ each every single once daily annual yearly monthly weekly another mono uni pro$ jede einzel"
-    " chaque cada ogni одн jedn 首 初 毎 每 单 單 첫 하루 เดียว se",
+    " chaque cada ogni одн jedn prv pierw pirm перш 首 初 毎 每 单 單 첫 하루 เดียว se",
     "1.5": "anderthalb eineinhalb anderhal полтор полутор півтор półtor डेढ़",
     "2": "both pair couple twice double dual twin duo bi beide paar doppel zwo dubbel båd begge doubl dobl doppi dupl"
     " par$ pares paio coppia amb entramb dvou dvě dvo dvi dwu dwo podw oba obě obou obu дв оба обе обо оби пар çift"
-    " 両 双 雙 两 兩 倆 ペア ダブル ふた 쌍 양 이중 이틀 คู่ दोन दोहर जोड़ كلا كلت زوج اثن ثنائ",
-    "3": "tri thrice tří tře tro trz tró тре тро трь 사흘 ثلاث",
-    "4": "quad čtyř štyr czter czwor четыр четвер чотир",
+    " 両 双 雙 两 兩 倆 ペア ダブル ふた 쌍 양 이중 이틀 คู่ दोन दोहर जोड़"
+    " kahe druh drug antr otr друг דו كلا كلت زوج اثن ثنائ",
+    "3": "tri thrice tří tře tro trz tró тре тро трь 사흘 tret treć treč treš ثلاث תלת",
+    "4": "quad čtyř štyr čtvrt štvrt četvr četrt ketv czwart czter czwor четыр четвер чотир",
     "12": "dozen dutzend douzaine docena dozzina dúzia dozijn dussin дюжин tuzin düzine ダース 打 दर्जन โหล noon midday"
     " mittag midi mid-day 正午",
     "10": "decade",
@@ -32,7 +33,7 @@ SCALES = {
     "ja": _HAN_SCALES,
 }
 DUAL_ENDINGS = {"ar": ("ان", "ين", "تا", "تي"), "he": ("יים",)}
-# One-letter words that are written onto the next word.
+# One-letter words that are written onto the next word; the first is `and`.
 PROCLITICS = {"ar": "وبلفكا", "he": "ובלמהשכ"}
 BELOW_ZERO = (
     "minus|below|negative|sub-?zero|unter null|sous z|bajo cero|sotto ?zero|abaixo de zero|onder nul|ниже нуля|мороз"
@@ -57,7 +58,7 @@ UNIT_NAMES = {
     "mass-catty": "斤",
     "mass-ounce": "floz fl.oz fl._oz ozs أونصة",
     "mass-carat": "K? k? ct? kt? 金?",
-    "volume-liter": "l L ltr ltrs lt? lts litre litres 公升",
+    "volume-liter": "l L ltr ltrs lt? lts? litre litres 公升",
     "volume-milliliter": "ml mL cc millilitre millilitres ミリ? مل",
     "area-square-meter": "qm sqm sq_m sq._m mq кв._м кв.м 平米 ㎡",
     "area-square-foot": "sqft sq._ft sq.ft ft²",

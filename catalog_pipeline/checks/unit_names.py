@@ -49,6 +49,8 @@ _HOMONYMS = (
     "pressure-bar",
     "pressure-pascal",
     "digital-bit",
+    "digital-byte",
+    "mass-tonne",
     "volume-quart",
 )
 _HOURLY = {
@@ -110,7 +112,7 @@ def _measures(locale: str) -> Iterator[Name]:
                     continue
                 lone = len(name) == 1 and name.isalpha() and not UNSPACED.match(name)
                 if unit.startswith("duration") and (lone or not name[0].isalpha()):
-                    if name in ("г", "ч", "h", "s"):
+                    if lone and (length != "narrow" or name in ("h", "s")):
                         yield Name(name, unit, False)
                     continue
                 if length == "narrow" and (lone or name == "#"):
@@ -154,4 +156,5 @@ def _currencies(locale: str) -> Iterator[Name]:
             # `dollar` is the word of `US dollar` that most other currencies share.
             heads = [word for word in name if len(word) > 2 and word not in ("des", "del", "dos", "the")]
             if len(name) > 1 and heads:
-                yield Name(max(heads, key=lambda word: (spread[word], -len(word))), unit, False, True)
+                head = heads[-1] if known.language == "en" else max(heads, key=lambda word: (spread[word], -len(word)))
+                yield Name(head, unit, False, True)

@@ -11,11 +11,14 @@ from catalog_pipeline.checks.prose import UNSPACED, WORD, lowered, splits_words,
 from catalog_pipeline.checks.unit_names import Name, common_names, unit_names
 
 _DEGREES = frozenset({"angle-degree", "temperature-celsius", "temperature-fahrenheit"})
-_LONGEST_PREFIX = 16
+_LONGEST_PREFIX = 24
 _MORE = re.compile(r"\s*+[^\W\d_x]|\s*+x[a-z]|[\s-]*+\d")
 # In the wrong case, a symbol such as `mA` may be a word.
 _SYLLABLE = re.compile("[A-Za-z]?[aeiou][a-z]?")
-_QUOTE_OPENS = re.compile(r"""(?<![^\s(])["“„][^"”“]*$""")
+# After one letter, these show that it is not a symbol: `l'eau`, `m.d.`
+_SHORTENED = re.compile(r"['&]|\.[^\W\d]\.")
+_QUOTE_OPENS = re.compile(r"""(?<![^\s(])["“”„][^"”“]*$""")
+_SINGLE_QUOTE_OPENS = re.compile(r"(?<![^\s(])['‘][^']*$")
 
 
 class Unit(NamedTuple):
@@ -59,7 +62,7 @@ class Units:
                 if entry.inflected:
                     return Unit(entry.inflected, False, start, end)
                 continue
-            if len(written) == 1 and written.isalpha() and text[end : end + 1] in ("'", "&"):
+            if len(written) == 1 and written.isalpha() and _SHORTENED.match(text, end):
                 continue
             found = entry.by_case.get(written)
             if not found and entry.any_case and (len(written) > 1 or attached):
@@ -72,11 +75,16 @@ class Units:
                     return Unit(entry.inflected, False, start, end)
                 continue
             meanings, certain = found
-            if written == "in":
+            if len(written) < 3 and "\u0e00" < written < "\u3000" and WORD.match(text, end):
+                # A Thai, Lao or Khmer abbreviation may be the start of any word.
+                certain = False
+            elif written == "in":
                 certain = not _MORE.match(text, end)
-            elif written in ('"', "”"):
-                certain = attached and not _QUOTE_OPENS.search(text[max(0, start - 200) : start])
-            if not attached and written[0] in "\"'“”":
+            elif written[0] in "\"'“”":
+                if not attached or _is_quoted(text[max(0, start - 200) : start], written):
+                    return None
+                certain = written in '"”'
+            elif len(written) == 1 and written.isalpha() and not attached and text[end : end + 1].isdecimal():
                 return None
             return Unit(meanings, certain, start, end)
         return None
@@ -86,7 +94,9 @@ class Units:
         backwards = text[max(0, end - _LONGEST_PREFIX) : end][::-1]
         for length, entry in self._before.at(lowered(backwards), 0):
             found = entry.by_case.get(backwards[:length]) or (entry.any_case if length > 3 else None)
-            if found and splits_words(backwards, length):
+            # `MP3` is no measure, even where the unit comes first.
+            coded = backwards[:length].isupper() and text[end : end + 1].isdecimal()
+            if found and splits_words(backwards, length) and not (coded and "money" not in min(found[0])):
                 return Unit(*found, end - length, end)
         return None
 
@@ -98,6 +108,11 @@ class Units:
 @lru_cache(maxsize=256)
 def units_of(*locales: str) -> Units:
     return Units(locales)
+
+
+def _is_quoted(before: str, mark: str) -> bool:
+    """Whether the mark closes a quotation, and so is not for inches or feet."""
+    return bool((_SINGLE_QUOTE_OPENS if mark == "'" else _QUOTE_OPENS).search(before))
 
 
 def _index(names: Iterable[Name]) -> Lexicon[_Entry]:
