@@ -1,5 +1,9 @@
 telemetry:
   enabled: false
+nux:
+  enabled: false
+python_logs:
+  python_log_level: INFO
 
 # Follows the project: SQLite in .catalog/dagster, or the PostgreSQL of database_url.
 storage:

@@ -10,11 +10,21 @@ from catalog_pipeline.orchestration.metadata import dollars, share
 from catalog_pipeline.orchestration.partitions import slice_key
 from catalog_pipeline.store import feeds
 from catalog_pipeline.store.generations import Slice
+from catalog_pipeline.text.keys import Generation
 from catalog_pipeline.translation.filling import FillReport
 
 _ASSET = dg.AssetKey("translations")
 _VERSION = "dagster/data_version"
 _IN_BATCH = "waiting-for-batch"
+
+
+def data_version(generation: Generation) -> str:
+    """Of normalized_fields, and of what a partition was made from.
+
+    Changed text is filled in without being asked, so only the generation counts: the UI then calls a partition
+    "unsynced" just when it is on an older one.
+    """
+    return f"{generation.id % 2**64:x}"
 
 
 class SliceRecords:
@@ -50,13 +60,17 @@ class SliceRecords:
         return [one for one in slices if one in self._generations and one not in self._report.unfinished]
 
     def _version(self, one: Slice) -> str:
-        return _IN_BATCH if one in self._report.unfinished else f"{self._generations[one].id % 2**64:x}"
+        return _IN_BATCH if one in self._report.unfinished else data_version(self._generations[one])
 
     def _materialization(self, one: Slice) -> dg.AssetMaterialization:
         metadata = {"generation": str(self._generations[one]), "category": one[1]} | self._counts([one]) | self._bill()
         if one in self._report.unfinished:
             metadata["state"] = _IN_BATCH
-        tags = {_VERSION: self._version(one)}
+        tags = {
+            _VERSION: self._version(one),
+            "dagster/code_version": "1",
+            "dagster/input_data_version/normalized_fields": data_version(self._generations[one]),
+        }
         return dg.AssetMaterialization(_ASSET, partition=slice_key(one), metadata=metadata, tags=tags)
 
     def _counts(self, slices: Collection[Slice]) -> dict[str, Any]:

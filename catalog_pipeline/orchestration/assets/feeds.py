@@ -13,6 +13,7 @@ from catalog_pipeline.orchestration import partitions, tags
 from catalog_pipeline.orchestration.arrivals import wait_for_rest
 from catalog_pipeline.orchestration.checks import FEED_CHECKS, check_feeds
 from catalog_pipeline.orchestration.metadata import table
+from catalog_pipeline.orchestration.records import data_version
 from catalog_pipeline.orchestration.resources import ProjectFolder
 from catalog_pipeline.store import feeds
 from catalog_pipeline.store.locks import locked
@@ -59,7 +60,8 @@ def normalized_fields(context: dg.AssetExecutionContext, project: ProjectFolder)
                 "changed_fields": report.changed_fields,
                 "categories": len(feeds.categories(catalog.store)),
                 "feeds": table(rows),
-            }
+            },
+            data_version=dg.DataVersion(data_version(catalog.generation)),
         )
         yield from check_feeds(report)
         if report.errors:

@@ -1,0 +1,45 @@
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+python_logs:
+  python_log_level: INFO
+
+# Follows the project: SQLite in .catalog/dagster, or the PostgreSQL of database_url.
+storage:
+  custom:
+    module: catalog_pipeline.orchestration.storage
+    class: ProjectStorage
+
+# Fills and backfills cannot take every slot, so a long one never holds up a publish.
+run_queue:
+  max_concurrent_runs: 8
+  dequeue_interval_seconds: 1
+  tag_concurrency_limits:
+    - key: catalog/step
+      value: translate
+      limit: 3
+    - key: dagster/backfill
+      limit: 3
+
+retention:
+  sensor:
+    purge_after_days:
+      skipped: 1
+      failure: 7
+
+# Runs go to the workers. Everything above is as in the dagster.yaml of one machine.
+run_launcher:
+  module: dagster_celery.launcher
+  class: CeleryRunLauncher
+  config:
+    broker:
+      env: CELERY_BROKER_URL
+    backend:
+      env: CELERY_RESULT_BACKEND
+
+# Celery does not notice a machine that dies, so its run would hold a slot for ever.
+run_monitoring:
+  enabled: true
+  start_timeout_seconds: 86400
+  max_runtime_seconds: 86400
