@@ -30,6 +30,7 @@ def status(as_json: bool) -> None:
         say(f"Withheld from {locale}: {withheld['products']:,} products, such as {', '.join(withheld['examples'][:5])}")
     _print_other_generations(report["other_generations"])
     _print_violations(report["violations"])
+    _print_samples(report["samples"])
     if report["spend"]:
         say()
         rows = ([*list(row.values())[:-1], money(row["cost"])] for row in report["spend"])
@@ -46,6 +47,12 @@ def _print_other_generations(slices: list[dict[str, str]]) -> None:
     for (locale, generation), names in categories.items():
         more = f" and {len(names) - _LISTED_CATEGORIES} more" if len(names) > _LISTED_CATEGORIES else ""
         say(f"  {locale} on {generation}: {', '.join(names[:_LISTED_CATEGORIES])}{more}")
+
+
+def _print_samples(samples: list[dict[str, Any]]) -> None:
+    if rows := [[*list(one.values())[:-1], f"{one['share']:.1%}" if one["reviewed"] else ""] for one in samples]:
+        say()
+        print_table(["locale", "generation", "sampled", "reviewed", "corrected", "share"], rows)
 
 
 def _print_violations(violations: list[dict[str, Any]]) -> None:

@@ -34,8 +34,9 @@ def serve_products(
     for at, place in enumerate(places):
         groups[distinct_group(place)].append(at)
     options = [group for key, group in groups.items() if len(group) > 1 and key and key[-1]]
+    values = [places[at].id for group in options for at in group]
     # Which of two equal values gives way depends on their order in the file, so the last publish is asked.
-    yielded = findings.fields_with(catalog.store, resolver.locale, "distinct") if options else set()
+    yielded = findings.fields_with(catalog.store, resolver.locale, "distinct", values)
     options = [sorted(group, key=lambda at: places[at].id in yielded) for group in options]
     holding.keep_distinct(options, places, [loaded[place.text_id].source for place in places], served)
     ids = {key: [places[at].id for at in group] for key, group in groups.items() if key}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, exists, func, literal, select
+from sqlalchemy import Connection, bindparam, exists, func, literal, select
 
 from catalog_pipeline.store import samples
 from catalog_pipeline.store.database import Store, batches
@@ -20,9 +20,10 @@ class Move(NamedTuple):
     new: str
 
 
-def fields_with(store: Store, locale: str, check: str) -> set[int]:
-    query = select(finding.c.field_id).where(finding.c.locale == locale, finding.c.check == check)
-    return {row[0] for row in store.read(query)}
+def fields_with(store: Store, locale: str, check: str, among: Collection[int]) -> set[int]:
+    query = select(finding.c.field_id, finding.c.locale).where(finding.c.check == check)
+    rows = store.read_in(query.where(finding.c.field_id.in_(bindparam("values", expanding=True))), among)
+    return {field_id for field_id, code in rows if code == locale}
 
 
 def queued_fields(store: Store, locale: str) -> list[int]:

@@ -11,7 +11,7 @@ from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.tables import field, finding, review, sample, text
 
 CHECK = "sample"
-_REASON = json.dumps([[CHECK, "Drawn at random. It passed the checks; does it say what the source says?", "", ""]])
+REASON = "Drawn at random. It passed the checks; does it say what the source says?"
 _undo = review.alias()
 _DECIDES_SAMPLE = (
     (review.c.locale == sample.c.locale)
@@ -70,7 +70,7 @@ def queue_in(connection: Connection, locale: str, *fields: ColumnElement[bool]) 
     """Add a finding for each open sample among these fields."""
     values = {name: field.c[name] for name in ("feed", "product", "name", "item", "category", "text_id")}
     values |= {"locale": sample.c.locale, "output": sample.c.output, "field_id": field.c.id, "issue": sample.c.id}
-    fixed = {"state": CHECK, "check": CHECK, "violations": _REASON, "weight": 1}
+    fixed = {"state": CHECK, "check": CHECK, "violations": json.dumps([[CHECK, REASON, "", ""]]), "weight": 1}
     query = select(*values.values(), *map(literal, fixed.values())).select_from(
         sample.join(field, field.c.id == sample.c.field_id).join(text, text.c.id == field.c.text_id)
     )

@@ -1,9 +1,9 @@
-"""A small shop in which the model gets one number wrong."""
+"""A small shop, and a model that can get one number wrong."""
 
 import pytest
 
 from benchmarks import meter
-from catalog_pipeline.catalog import open_catalog
+from tests.review.desk import Desk
 
 
 @pytest.fixture
@@ -14,7 +14,6 @@ def careless(model):
 
 
 @pytest.fixture
-def catalog(shop):
-    """Opened with the settings that the shop has when the test first asks for it."""
-    with open_catalog(shop.path) as opened:
-        yield opened
+def desk(shop):
+    shop.configure(locales=["de"])
+    return Desk(shop)

@@ -15,7 +15,7 @@ from catalog_pipeline.review.exchange.importing import holds_unsaved_work
 from catalog_pipeline.review.exchange.rows import Reference, Row, is_xliff
 from catalog_pipeline.review.fields import FieldView, view_fields
 from catalog_pipeline.review.spelling import writable
-from catalog_pipeline.store import feeds, findings
+from catalog_pipeline.store import feeds, findings, samples
 from catalog_pipeline.store.database import batches
 from catalog_pipeline.store.feeds import Place
 
@@ -63,10 +63,10 @@ def _rows(catalog: Catalog, locale: str, everything: bool) -> Iterator[Row]:
     store = catalog.store
     for batch in batches(findings.all_fields(store) if everything else findings.queued_fields(store, locale)):
         places = list(filter(None, map(feeds.places_by_id(store, batch).get, batch)))
-        titles = _titles(catalog, places)
+        titles, sampled = _titles(catalog, places), findings.fields_with(store, locale, samples.CHECK, batch)
         for view in view_fields(catalog, locale, places):
             if view.served.state != "idle":
-                yield _row(view, titles.get(view.place.product, ""))
+                yield _row(view, titles.get(view.place.product, ""), view.place.id in sampled)
 
 
 def _titles(catalog: Catalog, places: Sequence[Place]) -> dict[str, str]:
@@ -76,9 +76,11 @@ def _titles(catalog: Catalog, places: Sequence[Place]) -> dict[str, str]:
     return {product: texts[text_id].source for product, text_id in ids.items() if text_id in texts}
 
 
-def _row(view: FieldView, title: str) -> Row:
+def _row(view: FieldView, title: str, sampled: bool) -> Row:
     served, place = view.served, view.place
     problems = [violation[1] for finding in served.findings for violation in json.loads(finding.violations)]
+    if sampled:
+        problems.append(samples.REASON)
     if served.state == "stale" and (old := served.decision):
         problems += [f"Earlier source: {old.source}", f"Earlier translation: {old.text or old.source}"]
     problem = "\n".join(dict.fromkeys(problems))[: tables.CELL_CHARACTERS // 2]
