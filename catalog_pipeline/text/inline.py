@@ -62,6 +62,8 @@ def _cut(block: tuple[Token, ...], decode: Decode, language: str | None) -> tupl
     parts: list[str | Masked] = []
     done = 0
     for start, end in _sentences(tokens, partners, decode, language):
+        if tokens[start][0] is OPEN:
+            start, end = _without_seams(tokens, start, end, partners)
         if masked := mask(tokens, start, end, partners, decode):
             parts += "".join([token[1] for token in tokens[done:start]]), masked
             done = end
@@ -70,6 +72,27 @@ def _cut(block: tuple[Token, ...], decode: Decode, language: str | None) -> tupl
 
 
 _cut_cached = lru_cache(maxsize=8192)(_cut)
+
+
+def _without_seams(tokens: list[Token], start: int, end: int, partners: dict[int, int]) -> tuple[int, int]:
+    """Where pairs in a row cover a sentence, its outer tags stay outside and each seam is one marker, not four.
+
+    Word order must not matter to the markup: the tags are all alike, or they are a label's and its value's.
+    """
+    tags = [at for at in range(start, end) if at in partners]
+    seams = list(zip(tags[1::2], tags[2::2], strict=False))
+    flat = [partners[at] for at in tags[::2]] == tags[1::2] and tags[-1] == end - 1
+    if not flat or not seams or any(token[0] is not SPACE for a, b in seams for token in tokens[a + 1 : b]):
+        return start, end
+    label = "".join([token[1] for token in tokens[start : tags[1]]]).rstrip().endswith((":", "-"))
+    if len({tokens[at][1] for at in tags[::2]}) > 1 and not (label and len(seams) == 1):
+        return start, end
+    for closer, opener in seams:
+        raw = "".join([token[1] for token in tokens[closer : opener + 1]])
+        tokens[closer:opener] = [(SILENT, "", "")] * (opener - closer)
+        tokens[opener] = GAP if opener > closer + 1 else SILENT, raw, ""
+    inner = [at for at in range(start + 1, end - 1) if tokens[at][0] is not SPACE]
+    return inner[0], inner[-1] + 1
 
 
 def _protect(text: str) -> Sequence[Token]:

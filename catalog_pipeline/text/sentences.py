@@ -51,6 +51,9 @@ _GERMAN_OPENER = re.compile(
     r"(?:D(?:e[mnrs]|ie|as|ies\w*|a[bdmnrz]\w+|ank|urch)|Eine?[mnrs]?|Unser\w*|Ihre?|Wir|Mit|Für|Bei|Auch|So|Sehr|Nur)\b"
 )
 _GERMAN_NOUN = re.compile(r"[A-ZÄÖÜ][\w-]{4,}\.")
+# A shorter word that stands alone before a stop may be an abbreviation.
+_WHOLE_WORD = re.compile(r"[^\W\d]{6,}[.!]")
+_ORIGIN = re.compile(r"\b[Mm]ade in (?:the )?U\.(?:S\.A|K)\.$")
 _HEADING_WORDS = 12
 
 
@@ -73,7 +76,7 @@ def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
     if ending[1]:
         return ending.end(1) == ending.end() and after[0] not in CLOSERS
     words, following = before.rsplit(None, 2), after.split(None, 1)
-    if not spaced or len(words) < 2 or not following:
+    if not spaced or not following or (len(words) < 2 and not _WHOLE_WORD.fullmatch(before.strip())):
         return False
     if _ENUMERATOR.fullmatch(words[-1]) and (language != "en" or words[-2][-1] in ",:;"):
         return False
@@ -82,6 +85,8 @@ def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
     first = following[0].lstrip("\"'“‘„«¿¡")[:1]
     if not first.isalnum() or first.islower():
         return False
+    if language == "en" and _ORIGIN.search(before[-20:]):
+        return following[0][0].isupper()
     return _is_full_stop(words[-1][-30:], following[0][:30], language)
 
 

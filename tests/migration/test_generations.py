@@ -181,7 +181,7 @@ def test_prompt_sections_reach_only_their_locale_and_kind(shop, model):
     shop.cli("run")
     for body in model.requests:
         system, message = (part["content"] for part in body["messages"])
-        assert ("Say Sie." in system) == ("de-AT" in system)
+        assert ("Say Sie." in system) == ("German (Austria)" in system)
         assert ("No full stop." in system) == ("Steel kettle" in message)
 
 

@@ -36,7 +36,7 @@ def published(shop):
         ({"reuse": {"fr": "de"}}, "its own language"),
         ({"prompt_version": "v9"}, "no prompts/v9.md"),
         ({"prompt_version": "../v1"}, "prompt_version"),
-        ({"database_url": "mysql://root:secret@host/db"}, "database_url must look like"),
+        ({"database_url": "mysql://root:secret@host/db"}, "database URL looks like"),
     ],
 )
 def test_a_wrong_setting(published, settings, said):

@@ -35,7 +35,7 @@ def rows(path):
 
 def said(cell):
     """Without accents, cosmetic white space, or the separators that the formatter writes for the locale."""
-    return re.sub(r"(?<=\d)[.,](?=\d)|\s", "", unaccent(unescape(cell)))
+    return re.sub(r"(?:(?<!\d)0|)[.,](?=\d)|\s", "", unaccent(unescape(cell)))
 
 
 @pytest.mark.parametrize("name", ["apparel", "bicycles", "fashion", "snowdevil"])

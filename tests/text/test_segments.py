@@ -96,7 +96,7 @@ def test_short_wording_is_sent(source):
         ("en", ["Blanket (fleece), approx. 2 m long.", "Hand wash."]),
         ("en", ["Net wt. 20 oz. Made by Dr. Martens in the U.S.A. Since 1960."]),
         ("en", ["Designed by J. Crew for St. Moritz, e.g. The Alps."]),
-        ("en", ["Lardini. Made in Italy."]),
+        ("en", ["Acne. Made in Italy."]),
         ("en", ["A light saddle. It fits all posts.", "Made in Italy."]),
         ("en", ["Warm (and light. Very light) wool.", 'Buyers said "Great fit. Great price" to us.']),
         ("en", ['Inseam 32".', "Chest 38”.", "Hand wash."]),
@@ -144,3 +144,23 @@ def test_segments_know_their_block_markers_and_attributes():
         ("Red", 1, {}, False),
         ("Fit guide", 2, {}, True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "segment"),
+    [
+        ('<span class="label">Used: </span><span class="value">No</span>', "Used: <1/>No"),
+        ("<em>Lana</em> <em>wears a small.</em>", "Lana <1/> wears a small."),
+        ("<b>Warm</b> <i>wool</i>", "<1>Warm</1> <2>wool</2>"),
+        ("<em>Warm <b>soft</b></em><em> wool</em>", "<1>Warm <2>soft</2></1><3> wool</3>"),
+    ],
+)
+def test_a_seam_is_one_marker_only_where_word_order_cannot_matter(source, segment):
+    document = parse(source, True, "en")
+    assert [one.text for one in document.segments] == [segment]
+    assert document.assemble([segment]) == document.assemble([None]) == source
+
+
+def test_a_country_of_origin_ends_its_sentence():
+    assert texts("Made in U.S.A. Lana wears a small.") == ["Made in U.S.A.", "Lana wears a small."]
+    assert texts("Made for the U.S. Army in wool.") == ["Made for the U.S. Army in wool."]

@@ -31,6 +31,7 @@ def counts(shop):
     "faults", [*([name] for name in TEXT_FAULTS + REPLY_FAULTS), TEXT_FAULTS + REPLY_FAULTS], ids=str
 )
 def test_nothing_damaged_is_published_and_nothing_stays_missing(shop, model, faults):
+    shop.configure(model={"pack_segments": 2})
     model.faults = dict.fromkeys(faults, 0.1)
     for _ in range(3):
         status = shop.cli("run", expect=None).exit_code
