@@ -21,9 +21,9 @@ class Move(NamedTuple):
 
 
 def fields_with(store: Store, locale: str, check: str, among: Collection[int]) -> set[int]:
-    query = select(finding.c.field_id, finding.c.locale).where(finding.c.check == check)
-    rows = store.read_in(query.where(finding.c.field_id.in_(bindparam("values", expanding=True))), among)
-    return {field_id for field_id, code in rows if code == locale}
+    query = select(finding.c.field_id).where(finding.c.locale == locale, finding.c.check == check)
+    query = query.where(finding.c.field_id.in_(bindparam("values", expanding=True)))
+    return {row[0] for row in store.read_in(query, among)}
 
 
 def queued_fields(store: Store, locale: str) -> list[int]:

@@ -85,5 +85,7 @@ def drawn(store: Store) -> list[Sample]:
 def verdicts(store: Store) -> list[Verdict]:
     """Oldest first."""
     decided = (review.c.action, review.c.text, review.c.served, review.c.generation_id)
-    query = select(*_SAMPLE, *decided).where(_DECIDES_SAMPLE, ~review.c.imported).order_by(review.c.id)
-    return [Verdict(Sample(*row[: len(_SAMPLE)]), *row[len(_SAMPLE) :]) for row in store.read(query)]
+    # As an outer join, so that the database starts from the few samples and not from every decision.
+    joined = sample.outerjoin(review, _DECIDES_SAMPLE & ~review.c.imported)
+    rows = store.read(select(*_SAMPLE, *decided).select_from(joined).order_by(review.c.id))
+    return [Verdict(Sample(*row[: len(_SAMPLE)]), *row[len(_SAMPLE) :]) for row in rows if row.action]

@@ -151,7 +151,7 @@ finding = _log(
     # The review page filters the queue within these two, without reading its rows.
     Index("finding_by_weight", "locale", "weight", "issue", "state", "category"),
     Index("finding_by_check", "check", "locale", "weight", "issue", "state", "category"),
-    Index("finding_by_field", "field_id"),
+    Index("finding_by_field", "field_id", "locale"),
     Index("finding_by_issue", "issue", "locale"),
 )
 

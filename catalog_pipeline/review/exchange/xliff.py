@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from lxml import etree
 from translate.storage.base import ParseError
 from translate.storage.xliff import xlifffile
 
@@ -38,7 +37,7 @@ def read(path: Path) -> Iterator[Row]:
         raise ReviewError(f"{path.name} is larger than the limit of {_LARGEST >> 20} MB. Export one locale at a time.")
     try:
         document = _Document.parsestring(path.read_bytes())
-    except (etree.XMLSyntaxError, ParseError, ValueError, AssertionError, StopIteration) as error:
+    except (SyntaxError, ParseError, ValueError, AssertionError, StopIteration) as error:
         raise ReviewError(f"{path.name} is not a whole XLIFF 1.2 file. Save it again as one. {error}") from None
     if (declared := document.document.docinfo.internalDTD) is not None and declared.entities():
         raise ReviewError(f"{path.name} declares XML entities, which are not read. Save it without a DOCTYPE.")

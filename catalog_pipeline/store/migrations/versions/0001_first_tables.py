@@ -134,7 +134,7 @@ def upgrade() -> None:
     op.create_index(
         "finding_by_check", "finding", ["check", "locale", "weight", "issue", "state", "category"], unique=False
     )
-    op.create_index("finding_by_field", "finding", ["field_id"], unique=False)
+    op.create_index("finding_by_field", "finding", ["field_id", "locale"], unique=False)
     op.create_index("finding_by_issue", "finding", ["issue", "locale"], unique=False)
     op.create_index("finding_by_weight", "finding", ["locale", "weight", "issue", "state", "category"], unique=False)
     op.create_table(
