@@ -112,6 +112,9 @@ class Akeneo(TableFeed):
         return self.columns.outline(ids, self._categories, self._rules, note, *self.table.notes)
 
     def records(self) -> Iterator[Record]:
+        is_translation = len(self._locales) == 1 and len(self._ids) + len(self._localized) == len(self.columns.names)
+        if is_translation and self._source_code not in self._locales:
+            return  # A file like those that we write holds no source text.
         rules, names = self._rules, self.columns.names
         for number, product, cells in self._rows():
             record = _Record(number, [], cells, [column for column in rules if is_text(cells[column])])

@@ -16,6 +16,8 @@ RECORD_VALUES = 200_000
 
 COLUMNS = 16_384
 NESTING = 64
+OPTION_VALUES = 3_000
+"""Of one product. They are kept distinct together, wherever its rows lie."""
 
 
 def unpacked_bytes(packed: int) -> int:

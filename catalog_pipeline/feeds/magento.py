@@ -82,10 +82,10 @@ class Magento(TableFeed):
 
     @cached_property
     def _survey(self) -> _Survey:
-        language = re.split("[-_]", self.source.locale.lower())[0]
+        language = _language(self.source.locale)
 
         def rank(view: str) -> tuple[bool, ...]:
-            return view in ("", "admin"), view == self._source_view, view == "default", view.split("_")[0] == language
+            return view in ("", "admin"), view == self._source_view, view == "default", _language(view) == language
 
         source_views: dict[str, tuple[str, str]] = {}
         url_keys: dict[tuple[str, str], str] = {}
@@ -112,7 +112,21 @@ class Magento(TableFeed):
             notes.append(f"Products with no default row take their source text from the store view {listed(views)}.")
         return self.columns.outline([self._sku], self._categories, self._rules, *notes, *self.table.notes)
 
+    def _is_translation(self) -> bool:
+        """A file like those that we write, for one store view of another language, holds no source text."""
+        from babel.localedata import exists
+
+        written = {self._sku, *self._view, *self._url_key, *self.columns.find_all(*_REPEATED), *self._rules}
+        views = {view for _, view in self._survey.source_views.values()}
+        if len(written) < len(self.columns.names) or len(views) != 1 or self._source_view in views:
+            return False
+        language = _language(view := views.pop())
+        is_named = view in map(str.lower, self.source.options.locale_codes.values())
+        return is_named or (language != _language(self.source.locale) and exists(language))
+
     def records(self) -> Iterator[Record]:
+        if self._is_translation():
+            return
         for lower_sku, group in groupby(self._rows(), lambda row: row[0].lower()):
             rows = list(group)
             sku, source_view = self._survey.source_views[lower_sku]
@@ -167,6 +181,10 @@ class Magento(TableFeed):
         """The key that the store view has today. Beside a blank one, Magento would make a new one from the name."""
         own = self._survey.url_keys.get((record.sku.lower(), view.lower()))
         return own or first_filled(record.cells, self._url_key) or _slug(first_filled(record.cells, self._name))
+
+
+def _language(code: str) -> str:
+    return code.lower().replace("-", "_").partition("_")[0]
 
 
 def _slug(name: str) -> str:

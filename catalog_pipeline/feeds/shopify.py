@@ -156,6 +156,7 @@ class ShopifyProducts(TableFeed):
                 else:
                     item = fold(text) if column in self._variant_columns else ""
                     slots.append((row, column, place(column, item, text, kind)))
+        self.check_option_values(record, len(values))
         return record, _Product(category, brand, option_kinds, tuple(values))
 
 

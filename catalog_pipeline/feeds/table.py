@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
+from catalog_pipeline.feeds import limits
 from catalog_pipeline.feeds.columns import Columns
 from catalog_pipeline.feeds.model import Existing, Field, Record, Writer
 from catalog_pipeline.feeds.source import Source
@@ -75,6 +76,11 @@ class TableFeed:
     def is_data(self, cells: list[str]) -> bool:
         """False for a row of totals, and for the header where joined exports repeat it."""
         return cells != self.table.header and not (cells[0] in _TOTALS and not any(map(is_text, cells[1:])))
+
+    def check_option_values(self, record: Record, count: int) -> None:
+        if count > limits.OPTION_VALUES:
+            message = f"a product has more than the limit of {limits.OPTION_VALUES:,} option values. Split it."
+            raise self.source.error(message, record.row)
 
     def existing(self, locales: Sequence[str]) -> Iterator[Existing]:
         return iter(())

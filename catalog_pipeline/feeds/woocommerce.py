@@ -33,7 +33,7 @@ _GUARD = re.compile(r"'(?=[=+@-])")
 """The exporter's apostrophe, which keeps a cell from being a formula."""
 _ITEM = re.compile(r"(?:\\,|[^,])++")
 _CATEGORY_LEVEL = re.compile(r"(?:\\,|[^,>])++")
-_GLOBAL_NAME_LIMIT = 28
+_GLOBAL_NAME_LIMIT = 27
 """A global attribute's name becomes a taxonomy's, and the importer rejects a longer one."""
 
 
@@ -165,6 +165,7 @@ class WooCommerce(TableFeed):
                 if (pair := (name.casefold(), fold(text).casefold())) not in values:
                     field = self._field(parent, columns.values, fold(text), text, Rule(attribute(name)))
                     values[pair] = record.add(field._replace(distinct=True))
+        self.check_option_values(record, len(values))
         record.labels = tuple(names.values())
         for columns, name, _, _ in product.attributes:
             if (name := name.casefold()) in names:

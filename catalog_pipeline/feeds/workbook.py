@@ -100,9 +100,9 @@ class Workbook:
             for relation in (element.attributes for element in elements)
         }
 
-    def texts(self, row: Item) -> list[str]:
+    def texts(self, row: Item, width: int = limits.COLUMNS) -> list[str]:
         try:
-            texts = {column: self._text(cell) for column, cell in cells_of(row).items()}
+            texts = {column: self._text(cell) for column, cell in cells_of(row).items() if column < width}
         except (ValueError, IndexError):
             raise self._damaged() from None
         width = max((column + 1 for column, text in texts.items() if text), default=0)

@@ -15,6 +15,7 @@ from catalog_pipeline.feeds.values import Texts, fold
 from catalog_pipeline.feeds.workbook import Sheet, Workbook, cells_of, new_workbook, text_cell
 from catalog_pipeline.feeds.xml_items import Item
 
+_CELL_LIMIT = 32_767
 _SHARED_FORMULA = re.compile(r"""<((?:\w+:)?f) [^<>]*?\bsi=["'](\d+)["'][^<>]*?(?:/>|></\1>)""")
 
 
@@ -75,7 +76,7 @@ class XlsxTable:
                 stated = row.element.attributes.get("r", "")
                 number = int(stated) if stated.isdecimal() else number + 1
                 if at >= len(self._top.rows):
-                    cells = self._book.texts(row)[:width]
+                    cells = self._book.texts(row, width)
                     yield number, cells + [""] * (width - len(cells)), row
             self._rest = scanner.rest
 
@@ -102,7 +103,9 @@ class XlsxTable:
             changes: list[dict[int, str]] = [{} for _ in record.rows]
             for row, column, fill in record.slots:
                 text = texts[fill] if isinstance(fill, int) else fill(texts)
-                if text is not None and text != record.rows[row][1][column]:
+                cell = record.rows[row][1][column]
+                # Excel would call the whole workbook damaged for one cell that is too long.
+                if text is not None and text != cell and not len(cell) <= _CELL_LIMIT < len(text):
                     changes[row][column] = text
             for (_, _, item), changed in zip(record.rows, changes, strict=True):
                 write_row(item, changed)

@@ -11,6 +11,7 @@ from catalog_pipeline.feeds import limits
 from tests.feeds.helpers import SAMPLES, as_workbook, fields_of
 
 RSS = '<rss xmlns:g="http://base.google.com/ns/1.0">\n<item><g:id>1</g:id>\n<title>{}</title></item></rss>'
+MANY_VALUES = ",".join(f"Size {number}" for number in range(3002))
 WORKBOOK = as_workbook([["sku", "name"], ["1", "Hat"]])
 
 
@@ -26,6 +27,8 @@ CASES = [
     ("a.csv", 'sku,name\n1,"Hat\n2,Mug\n', "a.csv, row 2: .*not closed.*close the quote"),
     ("a.csv", 'sku,name\n1,"Hat\n2,"Mug"\n', "a.csv, row 2: .*not closed"),
     ("a.csv", 'sku,"name\n1,Hat\n', "a.csv, row 1: .*not closed"),
+    ("a.csv", "Handle,Option1 Value\n" + "a," + MANY_VALUES.replace(",", "\na,"), "row 2: .*3,000 option values"),
+    ("a.csv", f'SKU,Attribute 1 name,Attribute 1 value(s)\n1,Size,"{MANY_VALUES}"', "row 2: .*option values. Split"),
     ("a.csv", "\n\n", "a.csv: the file is empty"),
     ("a.csv", "Label,Name\nx,Hat\n", r'(?s)which column identifies.*\[feeds."a.csv"\]\s+id = "Name"'),
     ("a.csv", "sku,name_en,price\n1,Hat,2\n", r'(?s)which columns to translate.*text = \["name_en"\]'),

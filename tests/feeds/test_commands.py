@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.feeds.helpers import SAMPLES
 
 GERMAN = "Art.-Nr.;Beschreibung;Preis\n" + "".join(
@@ -71,3 +73,34 @@ def test_a_google_item_with_a_refused_title_is_reported(shop, model):
     shop.cli("run")
     assert [line[:5] for line in shop.files()["de/a.tsv"].splitlines()[1:]] == [b"00123"]
     assert shop.status()["withheld"]["de"]["products"] == 1
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_corrected_output_can_be_adopted(shop, name):
+    shop.configure(locales=["de"])
+    add_feed(shop, name, SAMPLES[name])
+    shop.cli("run")
+    corrected = shop.files()[f"de/{name}"].replace("Tín múg".encode(), b"Blechbecher")
+    (shop.path / name).write_bytes(corrected)
+    shop.cli("review", "adopt", name, "--locale", "de")
+    shop.cli("run")
+    assert b"Blechbecher" in corrected
+    assert shop.files()[f"de/{name}"] == corrected
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("magento.csv", SAMPLES["magento.csv"] + b"00124,de,,,,Blechbecher\n"),
+        ("akeneo.csv", SAMPLES["akeneo.csv"].replace(b"Tin mug;", b"Tin mug;Blechbecher")),
+        ("shopify.csv", SAMPLES["shopify_translations.csv"].replace(b"Tin mug,", b"Tin mug,Blechbecher")),
+    ],
+    ids=["magento", "akeneo", "shopify"],
+)
+def test_a_translation_in_the_file_is_kept_and_not_paid_for(shop, model, name, content):
+    shop.configure(locales=["de"])
+    add_feed(shop, name, content)
+    shop.cli("run")
+    assert b"Blechbecher" in shop.files()[f"de/{name}"]
+    assert "Wool hat" in model.sent
+    assert "Tin mug" not in model.sent

@@ -41,4 +41,9 @@ def test_a_store_view_can_be_the_source(feed_of):
 
 
 def test_the_store_view_that_holds_the_source_is_never_overwritten(feed_of):
-    assert dicts_of(written(feed_of("sku,store_view_code,name\n1,uk,Hat\n"), locale="uk")) == []
+    assert dicts_of(written(feed_of("sku,store_view_code,name,price\n1,uk,Hat,9\n"), locale="uk")) == []
+
+
+def test_our_own_output_is_not_taken_for_source_text(feed_of):
+    assert fields_of(feed_of(written(feed_of(SAMPLE)))) == []
+    assert texts_of(feed_of("sku,store_view_code,name\n1,en_gb,Hat\n")) == [("1", "Hat")]

@@ -74,6 +74,12 @@ def test_a_workbook_keeps_types_styles_and_other_sheets(feed_of):
     assert (sheet["B2"].style, notes["A1"].value) == ("Good", "Read me")
 
 
+def test_a_translation_too_long_for_a_workbook_cell_is_not_written(feed_of):
+    feed = feed_of(as_workbook([["sku", "name", "description"], ["1", "Hat", "Warm"]]), "a.xlsx")
+    output = written(feed, {"Hat": "Hut", "Warm": "w" * 32_768})
+    assert list(load_workbook(output).active.values)[1] == ("1", "Hut", "Warm")
+
+
 def test_sheets_with_the_same_columns_need_a_choice(feed_of):
     content = as_workbook([["sku", "name"], ["1", "Hat"]], [["SKU", "Name"], ["2", "Mug"]])
     with pytest.raises(FeedError, match=r'(?s)have the same columns.*sheet = "Sheet 1"'):
