@@ -24,7 +24,7 @@ TAG = re.compile(
 _NAME = re.compile(r"<(/?)([^\s/<>]*)")
 _ATTRIBUTE = re.compile(r"""([^\s=/<>"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""")
 _MARKER_PIECE = re.compile(r"[<＜]\s{0,3}/\s{0,3}\d{0,6}|(?<!\d)\d{1,6}\s{0,3}/\s{0,3}[>＞]|&lt;/?\d{1,6}/?&gt;")
-_HALF_MARKER = re.compile(r"[<＜]\s{0,3}(\d{1,6})(?![\d.,])|(?<![\d.,])(\d{1,6})\s{0,3}[>＞]")
+_HALF_MARKER = re.compile(r"[<＜]\s{0,3}(\d{1,6})(?![\d.,]|\s\d{3})|(?<![\d.,])(\d{1,6})\s{0,3}[>＞]")
 _WORD = re.compile(r"[^\W_]")
 _TRANSLATABLE = frozenset({"alt", "title"})
 _VOID = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr|script|style|[!?].*")
