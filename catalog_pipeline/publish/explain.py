@@ -16,7 +16,7 @@ _ORIGINS = {
     "model": "the model's translation, which passed the checks",
     "correction": "a person's correction of this segment",
     "carried": "a person's wording, kept from before the source changed",
-    "kept": "glossary terms that stay as they are",
+    "kept": "glossary terms or a metric measure, which stay as they are",
     "earlier": "the translation from before the glossary changed",
     "source": "the source, for want of a translation",
 }

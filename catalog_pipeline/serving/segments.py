@@ -14,6 +14,7 @@ from catalog_pipeline.store import reviews, translations
 from catalog_pipeline.store.reviews import Decision
 from catalog_pipeline.store.translations import Known
 from catalog_pipeline.text.keys import Ask, Generation
+from catalog_pipeline.text.measures import needs_no_translation
 
 
 class Wish(NamedTuple):
@@ -54,6 +55,8 @@ class SegmentChooser:
         for wish in dict.fromkeys(wishes):
             if correction := self.corrections.get((wish.source, kind_family(wish.kind))):
                 parts[wish] = Part("correction", wish.source if correction.text is None else correction.text)
+            elif not wish.rejections and needs_no_translation(wish.source, self._locale):
+                parts[wish] = Part("kept", format_numbers(wish.source, wish.source, wish.source_locale, self._locale))
             elif options := self._asks(wish):
                 asks[wish] = options
             else:

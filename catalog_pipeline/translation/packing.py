@@ -59,7 +59,13 @@ def _deal(group: Sequence[Standing], tokens: int, count: int, most_tokens: int, 
                 aside.append(need)
         waiting.extendleft(reversed(aside))
         tokens, count = tokens - filling.tokens, count - 1
-        yield filling.needs
+        yield sorted(filling.needs, key=_list_name)
+
+
+def _list_name(need: Standing) -> str:
+    """Running text keeps its order. Option values and other labels follow it, each kind together as one list."""
+    kind = need.ask.kind
+    return kind if kind.startswith(("attribute", "label", "category", "keywords")) else ""
 
 
 class _Filling:

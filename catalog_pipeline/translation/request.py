@@ -54,7 +54,7 @@ def _extras(needs: Pack) -> dict[str, dict[str, Any]]:
         ask, name = need.ask, str(number)
         extras["terms"].update(ask.terms)
         if ask.kind != "description":
-            kinds[ask.kind].append(number)
+            kinds[ask.kind.replace("attribute:", "option ")].append(number)
         if ask.max_length:
             extras["limits"][name] = ask.max_length
         if ask.rejections:

@@ -101,9 +101,7 @@ def test_an_option_value_is_keyed_by_its_option(shop, model):
     )
     shop.cli("run", "--locale", "de")
     assert model.sent.count("Orange") == 2
-    assert {"attribute:color", "attribute:flavor"} <= set(
-        json.loads(model.requests[0]["messages"][1]["content"])["fields"]
-    )
+    assert {"option color", "option flavor"} <= set(json.loads(model.requests[0]["messages"][1]["content"])["fields"])
 
 
 def test_option_values_that_would_read_the_same_stay_apart(shop, model):
@@ -171,3 +169,10 @@ def test_a_stored_translation_that_fails_a_newer_check_is_bought_again(shop, mod
     shop.cli("run", "--locale", "de")
     assert unaccent(shop.output("de")[0]["Title"]) == "Set of 3 bowls"
     assert shop.status()["locales"]["de"]["translated"] == 1
+
+
+def test_a_bare_metric_measure_is_sent_only_where_its_symbol_differs(shop, model):
+    shop.configure(locales=["de", "ru"])
+    shop.write_products([{"handle": "a", "title": "X1", "options": {"Size": ["167.5mm"]}}])
+    shop.cli("run")
+    assert (shop.output("de")[0]["Option1 Value"], model.sent.count("167.5mm")) == ("167,5mm", 1)
