@@ -111,4 +111,6 @@ class Settings(_Table, frozen=True):
     review: ReviewSettings = field(default_factory=ReviewSettings)
     schedule: ScheduleSettings = field(default_factory=ScheduleSettings)
     storage: Storage = field(default_factory=Storage)
-    feeds: Annotated[dict[str, dict[str, Any]], Meta(description="By file name or glob; see formats.md.")] = {}
+    feeds: Annotated[
+        dict[str, dict[str, Any]], Meta(description="By file name or glob; see [formats](formats.md).")
+    ] = {}
