@@ -120,6 +120,13 @@ def test_one_bad_row_stops_all_and_each_is_named(shop, desk):
     assert desk.counts() == {"translated": 5}
 
 
+@pytest.mark.parametrize(("cell", "cause"), [("#NAME?", "formula"), ("#¿NOMBRE?", "formula"), ("Wollm?tze", "UTF-8")])
+def test_a_spreadsheets_damage_is_no_edit(shop, desk, cell, cause):
+    desk.stock({"handle": "cap", "title": "Wool cap"})
+    desk.save(edited(desk.export("--all"), {"Wool cap": {"translation": cell}}))
+    assert cause in shop.cli("review", "import", "queue.csv", expect=2).stderr
+
+
 def test_rows_are_not_applied_over_a_new_source_or_a_later_decision(shop, desk):
     cap = {"handle": "cap", "title": "Wool cap"}
     desk.stock(COAT, MUG, cap, cap | {"handle": "gone"})

@@ -10,7 +10,7 @@ from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.errors import CatalogError, ReviewError
 from catalog_pipeline.review.deciding import record
 from catalog_pipeline.review.exchange import tables
-from catalog_pipeline.review.exchange.rows import Reference, Row, is_xliff
+from catalog_pipeline.review.exchange.rows import Reference, Row, is_xliff, require_intact
 from catalog_pipeline.review.fields import FieldView, Version, view_fields, wording_mark
 from catalog_pipeline.review.preparing import ConflictError, Request, prepare, require_version
 from catalog_pipeline.review.spelling import plain, writable
@@ -195,11 +195,7 @@ def _request(entry: _Entry, view: FieldView, options: Options) -> Request | None
     if options.overwrite:
         seen = seen._replace(decision=Version.read(view.version).decision)
     require_version(view, str(seen))
-    if row.source.strip() and plain(row.source) != plain(view.text.source):
-        raise ReviewError(
-            "Its source is not the one that was exported, so the row may be damaged or out of line. "
-            "Put the source back, sort whole rows only, and save as XLSX or UTF-8."
-        )
+    require_intact(row, view, override=options.override)
     if action == "reject" and (current := view.decision) and _says(current, request, view, reference.version):
         return None
     return request
