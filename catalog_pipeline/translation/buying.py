@@ -57,7 +57,7 @@ class _Buyer:
     async def run(self, needs: Collection[Standing]) -> None:
         self._enqueue(needs)
         tasks: set[asyncio.Task[None]] = set()
-        ticked = time.monotonic()
+        ticked, warming = time.monotonic(), self._purchase.warm_up(needs)
         try:
             while tasks or (not self._stop and (self._queue or self._with_others)):
                 if not tasks and not self._queue:
@@ -68,6 +68,8 @@ class _Buyer:
                     done, tasks = await asyncio.wait(tasks, timeout=_TICK, return_when=asyncio.FIRST_COMPLETED)
                     for task in done:
                         self._reap(task)
+                    if not done:
+                        next(warming, None)
                 # Time in which this process was busy is not the server's silence.
                 self._line.watch(min(time.monotonic() - ticked, 2 * _TICK))
                 ticked = time.monotonic()
