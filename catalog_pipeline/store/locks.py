@@ -164,6 +164,11 @@ def exclusively(store: Store, names: Collection[str], work: Callable[[Lock], Res
     """Do the work under the lock, starting it again if the lock is lost."""
     for _ in range(_TRIES - 1):
         with suppress(LockLostError), locked(store, *names) as lock:
-            return work(lock)
+            try:
+                return work(lock)
+            except OSError:
+                # The next holder may have removed the files that were in use.
+                lock.confirm()
+                raise
     with locked(store, *names) as lock:
         return work(lock)

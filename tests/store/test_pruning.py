@@ -77,7 +77,7 @@ def test_what_a_backfill_is_buying_stays(moved, model):
     moved.bump("v3", "Be kind.")
     gate = Gate(model)
     backfill = moved.spawn("backfill", "--yes")
-    gate.wait_for(1)
+    gate.wait_for(1, backfill)
     moved.configure(prompt_version="v2")
     assert "a running backfill" in moved.cli("store", "prune", "v3", "--yes", expect=2).stderr
     gate.open()

@@ -87,14 +87,14 @@ class Shop:
         assert expect in (None, result.exit_code), f"{arguments} exited with {result.exit_code}:\n{result.output}"
         return result
 
-    def spawn(self, *args, **popen_options):
+    def spawn(self, *args, program=(COMMAND,), **popen_options):
         """Start a command as a process group of its own, which ends with the test.
 
         Its output is piped, as text: read it with `communicate`, or send it elsewhere through `popen_options`.
         """
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         options["env"] = {name: value for name, value in (os.environ | self.env).items() if value is not None}
-        command = [COMMAND, *map(str, args)]
+        command = [*program, *map(str, args)]
         process = subprocess.Popen(command, cwd=self.path, start_new_session=True, **options | popen_options)
         self._processes.append(process)
         return process

@@ -89,8 +89,9 @@ class Gate:
             while not self._is_open:
                 await asyncio.sleep(0.01)
 
-    def wait_for(self, requests):
-        wait_until(lambda: self.held_requests >= requests)
+    def wait_for(self, requests, *processes):
+        wait_until(lambda: self.held_requests >= requests or any(one.poll() is not None for one in processes))
+        assert self.held_requests >= requests, [one.communicate() for one in processes if one.poll() is not None]
 
     def let_others_pass(self):
         self.holds = lambda message: False
