@@ -96,6 +96,11 @@ def places_of_texts(store: Store, text_ids: Collection[int]) -> list[Place]:
     return [Place(*row) for row in rows]
 
 
+def place_counts(store: Store, text_ids: Collection[int]) -> dict[int, int]:
+    query = select(field.c.text_id, func.count()).where(field.c.text_id.in_(_VALUES)).group_by(field.c.text_id)
+    return dict(store.read_in(query, text_ids))
+
+
 def places_of_products(store: Store, products: Collection[str]) -> list[Place]:
     query = PLACES.where(field.c.product.in_(_VALUES)).order_by(field.c.feed, field.c.text_id, field.c.id)
     return [Place(*row) for row in store.read_in(query, products)]
@@ -199,8 +204,8 @@ def _forget_unused_texts(connection: Connection) -> None:
 
 
 def _count_categories(connection: Connection, name: str) -> None:
-    idle = select(text.c.id).where(text.c.segments == 0)
-    counted = func.count().filter(field.c.text_id.not_in(idle))
-    counts = select(field.c.feed, field.c.category, counted).where(field.c.feed == name)
+    idle = select(text.c.id).where(text.c.segments == 0).subquery()
+    counts = select(field.c.feed, field.c.category, func.count() - func.count(idle.c.id)).where(field.c.feed == name)
+    counts = counts.outerjoin_from(field, idle, idle.c.id == field.c.text_id)
     connection.execute(category.delete().where(category.c.feed == name))
     connection.execute(category.insert().from_select(list(category.c), counts.group_by(field.c.feed, field.c.category)))

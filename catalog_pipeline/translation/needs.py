@@ -14,6 +14,8 @@ from catalog_pipeline.store.generations import Slice
 from catalog_pipeline.text.keys import Generation
 
 _TEXTS = 2000
+_PLACES = 20_000
+_WAVE_TEXTS = 20_000
 _WAVE_SEGMENTS = 50_000
 _WAVE_FIELDS = 300_000
 
@@ -71,18 +73,33 @@ class Search:
 
     def waves(self) -> Iterator[Wave]:
         """Texts get their ids in the order of the feed, so that order keeps a product together."""
-        wave, text_ids = Wave(), sorted(self._doubtful)
-        for start in range(0, len(text_ids), _TEXTS):
-            bits = {text_id: self._doubtful.pop(text_id) for text_id in text_ids[start : start + _TEXTS]}
+        wave, held_texts = Wave(), 0
+        for text_ids in self._chunks():
+            bits = {text_id: self._doubtful.pop(text_id) for text_id in text_ids}
             places, texts = feeds.places_of_texts(self._store, bits), Texts(self._store)
+            before = wave.fields.total()
             for bit, resolver in enumerate(self._resolvers):
                 ours = [one for one in places if bits[one.text_id] >> bit & 1 and one.category in resolver.generations]
                 wave.add(resolver, ours, texts)
-            if len(wave.needs) >= _WAVE_SEGMENTS or wave.fields.total() >= _WAVE_FIELDS:
+            held_texts += len(text_ids) if wave.fields.total() > before else 0
+            if len(wave.needs) >= _WAVE_SEGMENTS or wave.fields.total() >= _WAVE_FIELDS or held_texts >= _WAVE_TEXTS:
                 yield wave
-                wave = Wave()
+                wave, held_texts = Wave(), 0
         if wave.needs:
             yield wave
+
+    def _chunks(self) -> Iterator[list[int]]:
+        """Also cut by fields, since a few texts, such as sizes and colours, stand in most of a catalog's."""
+        text_ids = sorted(self._doubtful)
+        for start in range(0, len(text_ids), _TEXTS):
+            some = text_ids[start : start + _TEXTS]
+            counts, chunk, places = feeds.place_counts(self._store, some), [], 0
+            for text_id in some:
+                chunk.append(text_id)
+                places += counts.get(text_id, 0)
+                if places >= _PLACES or text_id == some[-1]:
+                    yield chunk
+                    chunk, places = [], 0
 
     def workload(self) -> dict[str, int]:
         """By locale, how many texts may lack something which no wave has shown yet."""
