@@ -44,9 +44,9 @@ def decide(
     """Without `text` or `segments`, `approve` takes the suggestion. Repeating the decision in force adds nothing."""
     with reviews.lock(catalog.store):
         view = _view(catalog, locale, place)
-        text = text if segments is None else checking.assemble(view, segments)
         if version is not None:
-            require_version(view, version, suggestion=action == "approve" and text is None)
+            require_version(view, version, suggestion=action == "approve" and text is None and segments is None)
+        text = text if segments is None else checking.assemble(view, segments)
         decision = prepare(catalog, view, Request(action, who, text, note, override))
         if not decision.id:
             record(catalog, [decision])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import bindparam, func, select
 
 from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.locks import Lock, locked
@@ -56,15 +56,10 @@ def lock(store: Store) -> AbstractContextManager[Lock]:
     return locked(store, "review")
 
 
-def append_in(connection: Connection, decisions: Sequence[Decision]) -> None:
+def append(store: Store, decisions: Sequence[Decision]) -> None:
     at = time.time()
     stored = [name for name in Decision._fields if name not in ("id", "homeless")]
-    if rows := [{name: getattr(one, name) for name in stored} | {"at": at} for one in decisions]:
-        connection.execute(review.insert(), rows)
-
-
-def append(store: Store, decisions: Sequence[Decision]) -> None:
-    store.write(lambda connection: append_in(connection, decisions))
+    store.execute(review.insert(), [{name: getattr(one, name) for name in stored} | {"at": at} for one in decisions])
 
 
 def history(store: Store, locale: str, products: Collection[str]) -> list[Decision]:
@@ -84,11 +79,6 @@ def standing(decisions: Sequence[Decision], until: int | None = None) -> list[De
         decisions = [decision for decision in decisions if decision.id <= until]
     undone = {decision.undoes for decision in decisions}
     return [decision for decision in decisions if decision.action != "undo" and decision.id not in undone]
-
-
-def count(store: Store, locale: str) -> int:
-    """Rows on fields. It only grows, so it shows whether anything was decided since."""
-    return int(store.read(select(func.count()).where(review.c.locale == locale, review.c.scope == "field"))[0][0])
 
 
 def last_id(store: Store, locale: str | None = None) -> int:

@@ -127,6 +127,13 @@ def test_a_spreadsheets_damage_is_no_edit(shop, desk, cell, cause):
     assert cause in shop.cli("review", "import", "queue.csv", expect=2).stderr
 
 
+def test_a_file_made_for_one_locale_is_not_taken_for_another(shop, desk):
+    desk.stock({"handle": "cap", "title": "Wool cap"})
+    [row] = desk.export("--all")
+    desk.save([row | {"locale": "fr", "translation": "Bonnet en laine"}])
+    assert "exported for de" in shop.cli("review", "import", "queue.csv", expect=2).stderr
+
+
 def test_rows_are_not_applied_over_a_new_source_or_a_later_decision(shop, desk):
     cap = {"handle": "cap", "title": "Wool cap"}
     desk.stock(COAT, MUG, cap, cap | {"handle": "gone"})

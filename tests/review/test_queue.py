@@ -102,14 +102,14 @@ def test_a_version_is_outdated_by_a_decision_an_undo_or_a_new_source(desk):
     changes = [
         (lambda: desk.set("coat", "Title", "Wollmantel", "--who", "bo"), "bo"),
         (lambda: desk.do("undo", "coat", "Title", "--who", "cy"), "cy"),
-        (lambda: desk.stock(COAT | {"title": "Long coat"}), None),
+        (lambda: desk.stock(COAT | {"title": "Long coat. Very warm."}), None),
     ]
     for change, who in changes:
         with desk.open("coat", "Title") as (catalog, locale, place):
             [view] = view_fields(catalog, locale, [place])
             change()
             with pytest.raises(ConflictError) as conflict:
-                decide(catalog, locale, place, "edit", who="ann", text="Mantel", version=view.version)
+                decide(catalog, locale, place, "edit", who="ann", segments=["Mantel"], version=view.version)
         assert getattr(conflict.value.decision, "who", None) == who
 
 

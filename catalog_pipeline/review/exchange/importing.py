@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.errors import CatalogError, ReviewError
+from catalog_pipeline.feeds.columns import key
 from catalog_pipeline.review.deciding import record
 from catalog_pipeline.review.exchange import tables
 from catalog_pipeline.review.exchange.rows import Reference, Row, is_xliff, require_intact
@@ -105,8 +106,10 @@ def _entries(catalog: Catalog, path: Path, options: Options, report: ImportRepor
             if not (action := _action(row, reference)):
                 report.untouched += 1
                 continue
-            if reference.locale not in locales or _code(row.locale) not in ("", reference.locale):
-                raise ReviewError(f"It was exported for {reference.locale}. Export {row.locale or 'it'} again.")
+            if reference.locale not in locales:
+                raise ReviewError(f"It was exported for {reference.locale}, which is not a locale in catalog.toml.")
+            if key(row.locale) not in ("", key(reference.locale)):
+                raise ReviewError(f"It was exported for {reference.locale}, but its locale now says {row.locale!r}.")
             entry = _Entry(row, reference, action)
             if (first := firsts.setdefault(reference[:2], entry)) is entry:
                 entries[locales[reference.locale]].append(entry)
@@ -115,10 +118,6 @@ def _entries(catalog: Catalog, path: Path, options: Options, report: ImportRepor
         except ReviewError as error:
             report.bad[row.number] = str(error)
     return entries
-
-
-def _code(locale: str) -> str:
-    return locale.strip().lower().replace("_", "-")
 
 
 def _action(row: Row, reference: Reference) -> str:
