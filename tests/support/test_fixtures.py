@@ -57,7 +57,8 @@ def test_stand_in_comes_back_on_its_port(model):
 
 
 @pytest.mark.parametrize("workers", ["0", "1"])
-def test_a_skipped_test_fails_the_session(tmp_path, workers):
+def test_a_skipped_test_fails_the_session(tmp_path, monkeypatch, workers):
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     shutil.copy(Path(__file__).parents[1] / "conftest.py", tmp_path)
     (tmp_path / "test_skip.py").write_text("import pytest\ndef test_skip(): pytest.skip()\n")
     done = subprocess.run([sys.executable, "-m", "pytest", "-n", workers], cwd=tmp_path, capture_output=True, text=True)
