@@ -1,5 +1,6 @@
 """An XLSX package: its sheets, their cells as text, and writing a copy with one sheet replaced."""
 
+import errno
 import posixpath
 import re
 import shutil
@@ -17,7 +18,7 @@ from catalog_pipeline.feeds.xml_items import Element, Item, ItemScanner, escape
 
 _ESCAPE = re.compile(r"_x(?![dD][89a-fA-F])([0-9A-Fa-f]{4})_")
 _CALCULATION_ORDER = re.compile(rb"<[^<>]*calcChain\.xml[^<>]*/>")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError)
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
@@ -74,6 +75,10 @@ class Workbook:
             with zipfile.ZipFile(self.source.path) as package:
                 yield package
         except _DAMAGE:
+            raise self._damaged() from None
+        except OSError as error:  # With bytes missing, an entry seems to lie before the start of the file.
+            if error.errno != errno.EINVAL:
+                raise
             raise self._damaged() from None
 
     @contextmanager

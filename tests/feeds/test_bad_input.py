@@ -34,6 +34,7 @@ CASES = [
     ("a.csv", "sku,name_en,price\n1,Hat,2\n", r'(?s)which columns to translate.*text = \["name_en"\]'),
     ("a.csv.gz", gzip.compress(b"sku,name\n1,Hat\n")[:-6], "not a whole gzip file"),
     ("a.xls", "", "a.xls: .*Save it as .csv"),
+    ("a.xlsx", WORKBOOK[:100] + WORKBOOK[-1000:], "not a whole XLSX workbook. Save"),
     ("a.xlsx", WORKBOOK[:-40], "a.xlsx: .*not a whole XLSX workbook"),
     ("a.xlsx", repacked(lambda sheet: sheet[:-30]), "a.xlsx, xl/worksheets/sheet1.xml, line 1: .*not well-formed"),
     ("a.xlsx", repacked(lambda sheet: sheet.replace(b'r="B2"', b'r="ZZZZZZ2"')), "not a whole XLSX workbook"),

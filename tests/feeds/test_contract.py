@@ -3,6 +3,7 @@
 import gzip
 import io
 import time
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -138,3 +139,16 @@ def test_a_text_of_a_megabyte_is_ordinary(feed_of, name):
     long = "Tin mug" + " and more" * 120_000
     feed = feed_of(FILES[name].replace(b"Tin mug", long.encode()), name)
     assert long.upper() in [text for _, text in translations_in(feed_of(written(feed), name))]
+
+
+@every_format
+def test_a_damaged_file_is_read_or_refused_but_never_crashes(feed_of, name):
+    random, refused = Random(name), 0
+    for _ in range(60):
+        at = random.randrange(len(FILES[name]))
+        sign = random.choice([b"", b'"', b",", b"\n", b"<", b"{", b"\\", b"\xff"])
+        try:
+            written(feed_of(FILES[name][:at] + sign + FILES[name][at + random.randrange(20) :], name))
+        except FeedError as error:
+            refused += str(error).startswith(name)
+    assert refused
