@@ -3,7 +3,7 @@
     python benchmarks/formats.py FEED... [--times 1 10 100]
 
 Each feed is repeated with new ids. A fresh process reads it, then reads it again and writes ten locales. Printed are
-the CPU seconds of one read and of one locale, and how far the process's peak memory rose above that for the feed itself.
+the CPU seconds of one read and of one locale, and the peak memory beyond what the feed itself needs.
 """
 
 import argparse
