@@ -21,8 +21,8 @@ def inspect(feed: Path, as_json: bool) -> None:
     FEED is a file, or the name of one in feeds/. Inside a project, its settings apply.
     """
     from catalog_pipeline.feeds import open_feed
-    from catalog_pipeline.feeds.inspection import inspect_feed
     from catalog_pipeline.feeds.model import FeedOptions
+    from catalog_pipeline.inspection import inspect_feed
     from catalog_pipeline.project import load_project
 
     options, source_locale, locales = FeedOptions(), "en", []

@@ -9,13 +9,13 @@ from typing import BinaryIO, NamedTuple
 
 from catalog_pipeline.feeds.columns import key, listed
 from catalog_pipeline.feeds.header import ROWS_SEARCHED, Candidate, find_header
+from catalog_pipeline.feeds.limits import EXCEL_CELL_CHARACTERS
 from catalog_pipeline.feeds.source import Source
 from catalog_pipeline.feeds.table import Row, TableRecord
 from catalog_pipeline.feeds.values import Texts, fold
 from catalog_pipeline.feeds.workbook import Sheet, Workbook, cells_of, new_workbook, text_cell
 from catalog_pipeline.feeds.xml_items import Item
 
-_CELL_LIMIT = 32_767
 _SHARED_FORMULA = re.compile(r"""<((?:\w+:)?f) [^<>]*?\bsi=["'](\d+)["'][^<>]*?(?:/>|></\1>)""")
 
 
@@ -105,7 +105,7 @@ class XlsxTable:
                 text = texts[fill] if isinstance(fill, int) else fill(texts)
                 cell = record.rows[row][1][column]
                 # Excel would call the whole workbook damaged for one cell that is too long.
-                if text is not None and text != cell and not len(cell) <= _CELL_LIMIT < len(text):
+                if text is not None and text != cell and not len(cell) <= EXCEL_CELL_CHARACTERS < len(text):
                     changes[row][column] = text
             for (_, _, item), changed in zip(record.rows, changes, strict=True):
                 write_row(item, changed)

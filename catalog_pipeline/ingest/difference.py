@@ -1,5 +1,6 @@
 """Compares a snapshot with the fields in the store, and applies the difference."""
 
+import re
 from contextlib import closing
 from typing import Any
 
@@ -13,6 +14,7 @@ from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.feeds import Change, StoredFeed
 from catalog_pipeline.text import fingerprint
 
+_DOCUMENT = re.compile(r"\.(xml|rss|atom|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
 _BATCH = 5000
 _ID_CHARACTERS = 500
 
@@ -45,6 +47,7 @@ class _Difference:
     def __init__(self, store: Store, new: StoredFeed, feed: Feed, spool: Spool[Change]) -> None:
         self._new, self._feed, self._spool = new, feed, spool
         self._spell = Speller(new)
+        self._unit = "line" if _DOCUMENT.search(new.name) else "row"
         self._text_ids = feeds.spellings(store, new.name)
         self._seen: dict[int, int] = {}
         self._firsts: dict[int, tuple[int, int]] = {}
@@ -100,12 +103,13 @@ class _Difference:
         first_row, text = self._firsts[identity]
         if text != hash(fingerprint(field.source)):
             raise FeedError(
-                f"{self._new.name}, row {row}: {field.product!r} repeats row {first_row} with a different "
-                f"{field.name!r}. Remove one of the rows, or give each its own id."
+                f"{self._new.name}, {self._unit} {row}: {field.product!r} repeats {self._unit} {first_row} with a "
+                f"different {field.name!r}. Remove one, or name columns that tell them apart, as in "
+                f'id = ["sku", "size"] under [feeds."{self._new.name}"] in catalog.toml.'
             )
 
     def _require_storable(self, field: Field, row: int) -> None:
-        where = f"{self._new.name}, row {row}"
+        where = f"{self._new.name}, {self._unit} {row}"
         if len(field.product) > _ID_CHARACTERS:
             raise FeedError(f"{where}: the id is longer than {_ID_CHARACTERS} characters. Check the `id` setting.")
         if any("\0" in part for part in (field.source, field.product, field.category, field.brand, field.item)):

@@ -5,12 +5,14 @@ from functools import lru_cache
 import msgspec
 
 from catalog_pipeline import feeds, text
+from catalog_pipeline.feeds.limits import EXCEL_CELL_CHARACTERS
 from catalog_pipeline.feeds.model import Existing, FeedOptions, Field
 from catalog_pipeline.hashing import number
 from catalog_pipeline.store.feeds import StoredFeed
 from catalog_pipeline.text import Document
 
 READING = f"feeds {feeds.VERSION}, text {text.VERSION}"
+
 _CACHED_CHARACTERS = 10_000
 
 
@@ -24,14 +26,18 @@ class Speller:
     def __init__(self, feed: StoredFeed) -> None:
         limits = msgspec.json.decode(feed.options, type=FeedOptions).max_length
         self._limits = {name.strip().casefold(): limit for name, limit in limits.items()}
+        self._is_workbook = feed.name.lower().endswith(".xlsx")
         self._context = number(feed.source_locale, feed.reading)
 
     def max_length(self, field: Field) -> int:
         """A setting can tighten the platform's limit, but not lift it."""
-        if not self._limits:
+        limits = [field.max_length]
+        if self._is_workbook and EXCEL_CELL_CHARACTERS // 4 < len(field.source) <= EXCEL_CELL_CHARACTERS:
+            limits.append(EXCEL_CELL_CHARACTERS)
+        elif not self._limits:
             return field.max_length
         configured = self._limits.get(field.name.casefold()) or self._limits.get(field.kind.partition(":")[0], 0)
-        return min((limit for limit in (configured, field.max_length) if limit > 0), default=0)
+        return min((limit for limit in (configured, *limits) if limit > 0), default=0)
 
     def __call__(self, field: Field) -> int:
         return number(field.source, field.kind, field.brand, field.html, self.max_length(field), self._context)

@@ -23,6 +23,7 @@ _COLUMNS = ("term", "locale", "translation", "kind", "brand")
 _OTHER_NAMES = {"source": "term", "language": "locale", "target": "translation", "vendor": "brand", "fieldkind": "kind"}
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "context", "description", "definition")
 _QUOTED_AFTER_SPACE = re.compile(r'^ +"([^"]*)" *$')
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _KINDS = {key(kind): kind for kind in KINDS}
 
 
@@ -79,6 +80,8 @@ def _column_names(source: Source, header: list[str]) -> list[str]:
     names = [_OTHER_NAMES.get(key(name), key(name)) for name in header]
     if "term" not in names:
         raise source.error("there is no `term` column. Start the file with the line: term,locale,translation")
+    if "locale" in names and "translation" not in names and set(names) <= {"", *_COLUMNS, *_REMARKS}:
+        raise source.error("there is no `translation` column. Add it, and leave it empty for terms to keep.")
     for written, name in zip(header, names, strict=True):
         if name in _COLUMNS and names.count(name) > 1:
             raise source.error(f"two columns hold the {name}. Remove one.")
@@ -96,6 +99,8 @@ def _checked(row: Row) -> Row:
     for text in row.term, row.translation:
         if len(text) > MAX_CHARACTERS:
             raise ValueError(f"{text[:30]!r}… is longer than the limit of {MAX_CHARACTERS} characters. Shorten it.")
+        if _CONTROL.search(text):
+            raise ValueError(f"{text[:30]!r} holds a control character. Remove it.")
         if marker := MARKER.search(text):
             raise ValueError(f"{marker[0]} would be read as a marker. Leave it out of the entry.")
     return row._replace(locale=_locale(row.locale), kind=_kind(row.kind))

@@ -176,3 +176,15 @@ def test_a_bare_metric_measure_is_sent_only_where_its_symbol_differs(shop, model
     shop.write_products([{"handle": "a", "title": "X1", "options": {"Size": ["167.5mm"]}}])
     shop.cli("run")
     assert (shop.output("de")[0]["Option1 Value"], model.sent.count("167.5mm")) == ("167,5mm", 1)
+
+
+def test_a_translation_too_long_for_an_excel_cell_is_queued(shop, model):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in (["sku", "description"], ["a", "<p>Warm wool</p>" * 2000]):
+        book.active.append(row)
+    book.save(shop.path / "feeds/supplier.xlsx")
+    model.script = lambda _, message: dict.fromkeys(message["segments"], "Warme Wolle")
+    shop.cli("run", "--locale", "de")
+    assert shop.status()["locales"]["de"]["needs_review"] == 1

@@ -63,6 +63,8 @@ def test_another_encoding(read):
         ("term,locale,translation\ncap,de,Mütze,Hut\n", "row 2: this row has more filled cells"),
         ("term,locale,translation\n\n,de,Mütze\n", "row 3: the term is empty"),
         ("term,locale,translation\ncap,German,Mütze\n", "row 2: 'German' is not a locale"),
+        ("term,locale\ncap,de\n", "no `translation` column"),
+        ("term,translation\ncap,M\x1btze\n", "row 2: .* control character"),
         ("term,kind\ncap,titel\n", "row 2: .* Did you mean 'title'"),
         ("term,translation\ncap,<1>\n", "row 2: <1> would be read as a marker"),
         (f"term\n{'a' * 201}\n", "row 2: .* limit of 200"),
