@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
@@ -59,7 +60,8 @@ class _Model:
 
         folder = converted_model()
         self._tokenizer = SentencePieceProcessor(model_file=str(folder / TOKENIZER_FILE))
-        self._translator = Translator(str(folder))
+        # Threads that share one batch spin while they wait for each other, which is very slow on a busy machine.
+        self._translator = Translator(str(folder), intra_threads=1, inter_threads=min(os.cpu_count() or 1, 4))
 
     def count(self, texts: Iterable[str]) -> int:
         return sum(len(self._tokenizer.encode(text)) for text in texts)
