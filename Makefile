@@ -21,7 +21,7 @@ $(UV):
 	.tools/bin/python -m pip install --quiet --disable-pip-version-check 'uv>=0.14,<0.15'
 
 install: $(UV)
-	$(SYNC)
+	$(SYNC) --all-extras
 
 demo: $(UV)
 	$(SYNC) --no-dev --quiet
