@@ -41,8 +41,8 @@ class _GlossarySource(Source):
     def setting(self, **values: object) -> str:
         return "or save the glossary as CSV UTF-8."
 
-    def encoding_error(self) -> FeedError:
-        return self.error(f"this is not {self.encoding} text. Save it as CSV UTF-8.", self._undecodable_line(), "line")
+    def encoding_error(self, found: bytes) -> FeedError:
+        return self.error(f"this is not {self.encoding} text: it holds {repr(found)[1:]}. Save it as CSV UTF-8.")
 
 
 def read_rows(path: Path, encoding: str) -> list[Row]:

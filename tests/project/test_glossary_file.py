@@ -48,7 +48,7 @@ def test_missing(tmp_path):
 def test_another_encoding(read):
     text = "term,translation\ncap,Mütze\n"
     assert read(text, "cp1252", encoding="cp1252") == (Entry("cap", "", "Mütze"),)
-    with pytest.raises(ConfigError, match=r"glossary\.csv, line 2: .* Save it as CSV UTF-8"):
+    with pytest.raises(ConfigError, match=r"glossary\.csv: .*xfctze.* Save it as CSV UTF-8"):
         read(text, "cp1252")
 
 
@@ -59,7 +59,7 @@ def test_another_encoding(read):
         ("term,locale,translaton\ncap,de,Mütze\n", "Did you mean 'translation'"),
         ("term,de,fr\ncap,Mütze,bonnet\n", "'de' is unknown.* a row of its own"),
         ("term,translation,target\ncap,a,b\n", "two columns hold the translation"),
-        ("term,locale,\ncap,de,Mütze\n", "row 2: a filled cell has no column name"),
+        ("term,translation,\ncap,Hut,Mütze\n", "row 2: a filled cell has no column name"),
         ("term,locale,translation\ncap,de,Mütze,Hut\n", "row 2: this row has more filled cells"),
         ("term,locale,translation\n\n,de,Mütze\n", "row 3: the term is empty"),
         ("term,locale,translation\ncap,German,Mütze\n", "row 2: 'German' is not a locale"),
