@@ -126,6 +126,10 @@ def fields_decided(store: Store, before: int, last: int) -> dict[int, int]:
     return dict(store.read(select(review.c.id, review.c.field_id).where(review.c.id > before, review.c.id <= last)))
 
 
+def count_under(store: Store, locales: Collection[str], check: str) -> int:
+    return int(store.read(select(func.count()).where(finding.c.check == check, finding.c.locale.in_(locales)))[0][0])
+
+
 def checks(store: Store) -> list[str]:
     """Those under which anything waits, by one seek each."""
     found = [""]

@@ -1,25 +1,41 @@
 """A file that tells which numbered texts hold some words. It keeps no text, and can always be made again.
 
 It lies outside the store, so searching is the same on SQLite and PostgreSQL and costs a run nothing.
+A part of a word is looked up in the vocabulary, and the words found there in the texts.
 """
 
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 _SCHEMA = """
-PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS held (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS progress (id INTEGER PRIMARY KEY, mark TEXT NOT NULL);
-CREATE VIRTUAL TABLE IF NOT EXISTS words
+CREATE TABLE IF NOT EXISTS word (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
+CREATE VIRTUAL TABLE IF NOT EXISTS spelling
     USING fts5(text, content='', columnsize=0, tokenize='trigram case_sensitive 1');
-INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
+CREATE VIRTUAL TABLE IF NOT EXISTS wording USING fts5(text, content='', columnsize=0, detail=none, tokenize='ascii');
+INSERT INTO wording (wording, rank) VALUES ('hashsize', 16000000);
 COMMIT;
 """
-FIRST = -(2**63)
+_SPELL_NEW_WORDS = "INSERT INTO spelling (rowid, text) SELECT id, ' ' || text || ' ' FROM word WHERE id > ?"
+_WORDS_WITH = """
+SELECT id, text FROM word
+WHERE id IN (SELECT rowid FROM spelling WHERE spelling MATCH ? AND rowid > ? ORDER BY rowid LIMIT ?)
+"""
+_TEXTS_WITH = "SELECT rowid FROM wording WHERE wording MATCH ? AND rowid >= ? ORDER BY rowid LIMIT ?"
+_MOST_WORDS = 200
+
+
+class Bookmark(NamedTuple):
+    """Where a search goes on: among the words after this one, from this text."""
+
+    word: int = 0
+    text: int = -(2**63)
 
 
 class DamagedIndexError(Exception):
@@ -44,7 +60,7 @@ class WordIndex:
             connection.executescript(_SCHEMA)
 
     def remove(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
+        for suffix in ("", "-journal"):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
     def mark(self) -> str | None:
@@ -67,16 +83,48 @@ class WordIndex:
 
     def add(self, texts: Mapping[int, str]) -> None:
         with self._open() as connection:
-            connection.execute("PRAGMA synchronous = NORMAL")
+            # Readers are locked out from the first page that is written, so all wait for the commit.
+            connection.execute("PRAGMA cache_spill = OFF")
             connection.executemany("INSERT INTO held VALUES (?, ?)", _checksums(texts))
-            connection.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", sorted(texts.items()))
+            connection.executemany("INSERT INTO wording (rowid, text) VALUES (?, ?)", sorted(texts.items()))
+            known = connection.execute("SELECT coalesce(max(id), 0) FROM word").fetchone()
+            words = sorted(set(" ".join(texts.values()).split()))
+            connection.executemany("INSERT OR IGNORE INTO word (text) VALUES (?)", zip(words))
+            connection.execute(_SPELL_NEW_WORDS, known)
 
-    def matches(self, terms: Sequence[str], start: int, limit: int) -> list[int]:
-        """Ids from `start` on, of texts that hold every term. A term has three characters or more."""
-        expression = " ".join('"{}"'.format(term.replace('"', '""')) for term in terms)
-        query = "SELECT rowid FROM words WHERE words MATCH ? AND rowid >= ? ORDER BY rowid LIMIT ?"
+    def matches(
+        self, terms: Sequence[str], start: Bookmark, batch: int
+    ) -> Generator[tuple[int, list[int]], None, None]:
+        """Ids of texts that may hold every term, some at a time, each with its `Bookmark.word`.
+
+        A term is three characters or more of a word between two spaces. One that is part of very many words is
+        looked up only if there is no narrower one, and then by some of its words at a time.
+        """
         with self._open() as connection:
-            return [number for (number,) in connection.execute(query, (expression, start, limit))]
+            found = {term: _words_with(connection, term, 0) for term in terms}
+            if not found or not all(found.values()):
+                return
+            leader, *others = sorted(found, key=lambda term: len(found[term]))
+            narrow = [found[term] for term in others if len(found[term]) < _MOST_WORDS]
+            after, first = start
+            while words := _words_with(connection, leader, after) if after else found[leader]:
+                expression = " AND ".join(f"({' OR '.join(map(_quoted, one.values()))})" for one in [words, *narrow])
+                while ids := [number for (number,) in connection.execute(_TEXTS_WITH, (expression, first, batch))]:
+                    yield after, ids
+                    if len(ids) < batch:
+                        break
+                    first = ids[-1] + 1
+                if len(words) < _MOST_WORDS:
+                    return
+                after, first = Bookmark(max(words))
+
+
+def _words_with(connection: sqlite3.Connection, term: str, after: int) -> dict[int, str]:
+    return dict(connection.execute(_WORDS_WITH, (_quoted(term), after, _MOST_WORDS)))
+
+
+def _quoted(text: str) -> str:
+    return '"{}"'.format(text.replace('"', '""'))
 
 
 def _checksums(texts: Mapping[int, str]) -> list[tuple[int, int]]:

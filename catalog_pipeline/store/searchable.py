@@ -54,6 +54,12 @@ def waiting_field_ids(store: Store, locale: str, but: Collection[str]) -> set[in
     return _ids(store, by_text) | _ids(store, select(finding.c.field_id).where(*mine, personal))
 
 
+def field_counts(store: Store, ids: Collection[int]) -> dict[int, int]:
+    """In how many fields each text stands."""
+    query = select(field.c.text_id, func.count()).where(field.c.text_id.in_(_VALUES)).group_by(field.c.text_id)
+    return dict(store.read_in(query, ids))
+
+
 def some_places(store: Store, ids: Collection[int], most: int) -> dict[int, list[Place]]:
     """For each text, at most so many of its fields: a colour's name may stand in half the catalog."""
     return store.look(

@@ -19,7 +19,7 @@ from catalog_pipeline.review.web.sheet import Sheet, violations_in
 from catalog_pipeline.review.web.site import Site
 from catalog_pipeline.review.web.words import readable
 from catalog_pipeline.status import field_counts
-from catalog_pipeline.store import feeds, queue
+from catalog_pipeline.store import feeds, queue, samples
 
 _BAD_ADDRESS = "This address is not one that the page made. Go back to the queue."
 _TEMPLATES = Environment(
@@ -48,10 +48,10 @@ def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
 
 
 def _page(request: Request, catalog: Catalog, name: str, **values: Any) -> HTMLResponse:
-    counts = field_counts(catalog)
-    waiting = sum(one["needs_review"] + one["stale"] for one in counts.values())
-    shared = {"site": site_of(request), "locales": catalog.settings.locales, "counts": counts, "waiting": waiting}
-    return render(f"{name}.html", page=name, **shared, **values)
+    locales = catalog.settings.locales
+    waiting = sum(one["needs_review"] + one["stale"] for one in field_counts(catalog).values())
+    waiting += queue.count_under(catalog.store, locales, samples.CHECK)
+    return render(f"{name}.html", page=name, site=site_of(request), locales=locales, waiting=waiting, **values)
 
 
 def walk_of(request: Request) -> Walk:

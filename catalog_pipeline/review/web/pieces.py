@@ -72,7 +72,7 @@ def _label(markup: str) -> str:
 
 def in_words(message: str, chips: Mapping[str, Chip]) -> str:
     """A check's message, with markers under the names that the reviewer sees."""
-    return MARKER.sub(lambda match: f"[{chips[match[0]].label if match[0] in chips else 'format'}]", message)
+    return MARKER.sub(lambda match: chips[match[0]].label if match[0] in chips else "unknown", message)
 
 
 def spans_of(text: str, needles: Iterable[str]) -> list[Span]:

@@ -41,7 +41,10 @@ class Row:
     chips: dict[str, Chip]
     source: list[Piece] = field(default_factory=list)
     rejected: list[Piece] | None = None
-    problems: list[Violation] = field(default_factory=list)
+    problems: list[tuple[str, str]] = field(default_factory=list)
+    """(check, message)"""
+    faults: list[str] = field(default_factory=list)
+    """What to highlight in the editor."""
     terms: Terms = ()
     products: int = 0
     """How many wait for this sentence."""
@@ -122,6 +125,8 @@ class Sheet:
     def rows(self) -> list[Row]:
         view, about_field = self.view, self.problems
         rows = [Row(one, draft, chips_of(one)) for one, draft in zip(self.document.segments, self.drafts, strict=True)]
+        for row in rows:
+            row.faults = [one.target_text for one in about_field]
         if self.own_layout:
             return rows
         held = {finding.segment: finding for finding in view.served.findings}
@@ -135,6 +140,7 @@ class Sheet:
             if finding := held.get(at):
                 violations = violations_in(finding.violations)
                 row.source, row.rejected = highlighted(row.segment.text, finding.output, violations, row.chips)
-                row.problems = [one._replace(message=in_words(one.message, row.chips)) for one in violations]
+                row.problems = list(dict.fromkeys((one.check, in_words(one.message, row.chips)) for one in violations))
+                row.faults = [one.target_text for one in violations]
                 row.products = self._products(finding.issue)
         return rows

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.hashing import digest
+from catalog_pipeline.review.web.words import squeezed
 from catalog_pipeline.serving.resolver import Resolver
 from catalog_pipeline.serving.served import Served
 from catalog_pipeline.serving.texts import Texts
@@ -30,6 +31,7 @@ class Shelf(NamedTuple):
     """An id's text never changes."""
     places: Callable[[Collection[int]], dict[int, list[Place]]]
     """Fields that may serve these texts."""
+    names_products: bool = False
 
 
 def wordings(served: Served) -> list[str]:
@@ -72,7 +74,7 @@ class Library:
         ids, load = partial(searchable.text_ids, store), partial(searchable.sources, store)
         found.append(Shelf(_name("sources"), None, read, ids, load, of_texts))
         ids = partial(searchable.product_field_ids, store)
-        return [*found, Shelf(_name("products"), None, read, ids, self._products, self._product_places)]
+        return [*found, Shelf(_name("products"), None, read, ids, self._squeezed_ids, self._product_places, True)]
 
     def _decided(self, ids: Collection[int]) -> dict[int, str]:
         return {number: text for number, (_, text) in searchable.decisions(self._store, ids).items()}
@@ -92,6 +94,9 @@ class Library:
 
     def _products(self, ids: Collection[int]) -> dict[int, str]:
         return {number: place.product for number, place in feeds.places_by_id(self._store, ids).items()}
+
+    def _squeezed_ids(self, ids: Collection[int]) -> dict[int, str]:
+        return {number: squeezed(product) for number, product in self._products(ids).items()}
 
     def _product_places(self, ids: Collection[int]) -> dict[int, list[Place]]:
         return self._of_products(self._products(ids))

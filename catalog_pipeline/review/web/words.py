@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from catalog_pipeline.text.normalization import unescape_html
 from catalog_pipeline.text.tags import BLOCK, TAG, is_markup, labels, read_tag
 
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0640\u00ad\u200b-\u200f\u202a-\u202e\u2066-\u2069]+")
-_PUNCTUATION = re.compile(r"[\x00-\x1f!-/:-@\[-`{-~¡«»¿،؛؟।\u2010-\u2027\u3001-\u3003\u3008-\u3011\u30fb]+")
+_PUNCTUATION = re.compile(r"[\x00-\x1f!-/:-@\[-`{-\x7f¡«»¿،؛؟।\u2010-\u2027\u3001-\u3003\u3008-\u3011\u30fb]+")
 _IDEOGRAPHS = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")
-_FILLER = "\x01"
+_FILLER = "\ue000"
 _SHORTEST = 3
 
 
@@ -37,12 +38,29 @@ def fold(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
+_fold_character = lru_cache(maxsize=20_000)(fold)
+
+
 def _words(text: str) -> list[str]:
-    """The index finds runs of three characters, so an ideograph, which may be a word, gets a filler on each side."""
     spaced = _PUNCTUATION.sub(" ", fold(text))
     if not spaced.isascii():
-        spaced = _IDEOGRAPHS.sub(lambda run: f"{_FILLER}{_FILLER.join(run[0])}{_FILLER}", spaced)
+        spaced = _IDEOGRAPHS.sub(_in_pairs, spaced)
     return list(dict.fromkeys(spaced.split()))
+
+
+def _in_pairs(run: re.Match[str]) -> str:
+    """Chinese and Japanese have no spaces. Fillers make a single character long enough to look up."""
+    pairs = (run[0][at : at + 2] for at in range(max(len(run[0]) - 1, 1)))
+    return "".join(f" {_FILLER}{_FILLER.join(pair)}{_FILLER} " for pair in pairs)
+
+
+def squeezed(product: str) -> str:
+    """An id as one word, so that any part of it can be found.
+
+    >>> holds(squeezed("AB-100/x"), terms_of(squeezed("b 10")))
+    True
+    """
+    return "".join(_PUNCTUATION.sub("", product).split())
 
 
 def indexed(text: str) -> str:
@@ -69,8 +87,10 @@ def spans(text: str, terms: Sequence[str]) -> list[tuple[int, int]]:
     >>> spans("Größe XL, XXL", terms_of("xl grosse"))
     [(0, 5), (6, 8)]
     """
-    pieces = [fold(character) for character in text]
-    origins = [at for at, piece in enumerate(pieces) for _ in piece]
+    folded = fold(text)
+    origins: Sequence[int] = range(len(text))
+    if len(folded) != len(text):
+        origins = [at for at, character in enumerate(text) for _ in _fold_character(character)]
     patterns = [rf"\b{re.escape(t.strip())}\b" if t[0] == " " else re.escape(t.replace(_FILLER, "")) for t in terms]
-    found = re.finditer("|".join(patterns), "".join(pieces)) if terms else ()
-    return [(origins[match.start()], origins[match.end() - 1] + 1) for match in found]
+    found = sorted((match for pattern in patterns for match in re.finditer(pattern, folded)), key=re.Match.span)
+    return [(origins[match.start()], origins[match.end() - 1] + 1) for match in found if match[0]]

@@ -21,6 +21,12 @@ function memory(storage) {
 export const lasting = memory(localStorage);
 export const thisTab = memory(sessionStorage);
 
+// On an Arabic or Cyrillic keyboard, a shortcut is the key where its Latin letter would be.
+export function keyOf({ key, code }) {
+  const place = { Comma: ",", Slash: "/" }[code] ?? code.replace("Key", "");
+  return (/^[ -~]+$/.test(key) ? key : place).toLowerCase();
+}
+
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

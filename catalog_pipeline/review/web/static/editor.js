@@ -1,13 +1,23 @@
 // One sentence's editor. Its value is masked text, in which each marker shows as a chip that typing cannot damage.
 
-import { button, element } from "./common.js";
+import { button, element, keyOf } from "./common.js";
 
 const MARKER = /(<(?:\/\d{1,6}|\d{1,6}\/?)>)/;
 const TYPING_PAUSE_MS = 700;
 
 function valueOf(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.nodeName === "BR") return "\n";
   return node.dataset?.marker ?? [...node.childNodes].map(valueOf).join("");
+}
+
+export function withoutMarkers(text) {
+  return text.split(MARKER).filter((_, at) => at % 2 === 0).join("");
+}
+
+// How long the start of a text is, once it has lost the markers that `value` lacks.
+function lengthWithin(start, value) {
+  return start.split(MARKER).filter((part, at) => at % 2 === 0 || value.includes(part)).join("").length;
 }
 
 export class Editor {
@@ -24,13 +34,16 @@ export class Editor {
         return mark;
       });
     this.hint = element("span", { className: "quiet" });
-    if (this.marks.length) tray.append(this.hint, ...this.marks.map((mark) => mark.button));
+    if (this.marks.length) tray.append(...this.marks.map((mark) => mark.button), this.hint);
     this.show(this.sound(value));
     this.selection = [this.value.length, this.value.length];
     box.addEventListener("beforeinput", (event) => this.beforeInput(event));
     box.addEventListener("input", (event) => event.isComposing || this.afterInput());
     box.addEventListener("compositionend", () => this.afterInput());
     box.addEventListener("keydown", (event) => this.undoKeys(event));
+    box.addEventListener("copy", (event) => this.copy(event));
+    box.addEventListener("cut", (event) => this.copy(event));
+    box.addEventListener("dragstart", (event) => event.preventDefault());
     box.addEventListener("focus", () => this.select(...this.selection));
     box.addEventListener("blur", () => this.readSelection());
   }
@@ -66,7 +79,8 @@ export class Editor {
 
   showTray() {
     const missing = this.missing;
-    this.hint.textContent = missing.length ? "Select words, then place (Ctrl+,):" : "Select words to move:";
+    const needed = ["Select the words for this mark, then click it or press ", element("kbd", {}, "Ctrl+,")];
+    this.hint.replaceChildren(...(missing.length ? needed : ["To move a mark, select its words and click it"]));
     this.tray.classList.toggle("needed", missing.length > 0);
     for (const mark of this.marks) mark.button.className = missing.includes(mark) ? "missing" : "";
   }
@@ -122,6 +136,11 @@ export class Editor {
       event.preventDefault();
       return this.travel(event.inputType === "historyUndo");
     }
+    const inserted = event.data ?? event.dataTransfer?.getData("text/plain") ?? "";
+    if (/[\r\n]/.test(inserted) || /Paragraph|LineBreak/.test(event.inputType)) {
+      event.preventDefault();
+      return inserted && this.replaceSelection(inserted.replace(/\s*\n\s*|\r/g, " "));
+    }
     if (start !== end || !event.inputType.startsWith("delete")) return;
     const backward = event.inputType.endsWith("Backward");
     const neighbour = new RegExp(backward ? `${MARKER.source}$` : `^${MARKER.source}`);
@@ -130,6 +149,22 @@ export class Editor {
       event.preventDefault();
       this.select(start + (backward ? -marker.length : marker.length));
     }
+  }
+
+  replaceSelection(text) {
+    const [start, end] = this.readSelection();
+    const head = this.value.slice(0, start) + text;
+    const value = this.sound(head + this.value.slice(end));
+    this.set(value, lengthWithin(head, value));
+  }
+
+  // The browser would copy a chip's label as if it were a word.
+  copy(event) {
+    const [start, end] = this.readSelection();
+    if (start === end) return;
+    event.preventDefault();
+    event.clipboardData.setData("text/plain", withoutMarkers(this.value.slice(start, end)));
+    if (event.type === "cut") this.replaceSelection("");
   }
 
   afterInput() {
@@ -152,8 +187,7 @@ export class Editor {
       this.showTray();
     } else {
       this.show(value);
-      const kept = typed.slice(0, caret).split(MARKER).filter((part, at) => at % 2 === 0 || value.includes(part));
-      this.select(kept.join("").length);
+      this.select(lengthWithin(typed.slice(0, caret), value));
     }
     this.onChange();
   }
@@ -174,7 +208,7 @@ export class Editor {
 
   // The browser's own history does not survive redrawing the chips.
   undoKeys(event) {
-    const key = event.key.toLowerCase();
+    const key = keyOf(event);
     if ((event.ctrlKey || event.metaKey) && !event.altKey && (key === "z" || key === "y")) {
       event.preventDefault();
       this.travel(key === "z" && !event.shiftKey);

@@ -1,14 +1,13 @@
 // The page of one field: its editors, unsaved text, and the decision with whatever comes back.
 
-import { button, element, lasting, send } from "./common.js";
-import { Editor } from "./editor.js";
+import { button, element, keyOf, lasting, send } from "./common.js";
+import { Editor, withoutMarkers } from "./editor.js";
 import { go, isSingleKey, press, reviewer } from "./page.js";
 
 const sheet = document.querySelector("#sheet");
 const outcome = document.querySelector("#outcome");
 const address = sheet.dataset.address + location.search;
 const draftKey = `draft ${sheet.dataset.address}`;
-const withoutMarkers = (text) => text.replace(/<\/?\d+\/?>/g, "");
 let version = sheet.dataset.version;
 let busy = false;
 
@@ -37,10 +36,16 @@ function edited(row) {
   row.node.classList.toggle("edited", row.editor.value !== row.original);
   row.problems.replaceChildren();
   row.editor.box.ariaInvalid = null;
-  // An override must not outlast the text that it was offered for.
-  if (outcome.dataset.kind === "checks") outcome.hidden = true;
+  withdrawOverride();
   showAids();
   lasting.set(draftKey, currentDraft());
+}
+
+// An override must not outlast the text and the reach that it was offered for.
+function withdrawOverride() {
+  if (outcome.dataset.kind !== "checks") return;
+  outcome.hidden = true;
+  outcome.replaceChildren();
 }
 
 function showAids() {
@@ -94,6 +99,14 @@ function report(kind, ...content) {
   outcome.hidden = false;
 }
 
+function overrideChoice(override) {
+  const everywhere = rows.some((row) => row.everywhere?.checked);
+  const anyway = button(everywhere ? "Save it anyway, in every product " : "Save it anyway ", override);
+  anyway.append(element("kbd", {}, "A"));
+  anyway.dataset.key = "a";
+  return element("div", { className: "buttons" }, anyway, "This is recorded with your name.");
+}
+
 function showProblems(problems, override) {
   const item = (problem) => element("li", {}, element("b", {}, `${problem.name}. `), problem.message);
   for (const row of rows) {
@@ -102,7 +115,7 @@ function showProblems(problems, override) {
     row.editor.box.ariaInvalid = own.length ? "true" : null;
     row.faults = problems.filter((one) => (one.sentence ?? row.index) === row.index).map((one) => one.target_text);
   }
-  const choices = override ? [element("div", { className: "buttons" }, button("Save it anyway", override), "This is recorded with your name.")] : [];
+  const choices = override ? [overrideChoice(override)] : [];
   report("checks", element("b", {}, "Not saved yet."), element("ul", {}, ...problems.map(item)), ...choices);
   showAids();
   const first = rows[problems.find((problem) => problem.sentence !== null)?.sentence];
@@ -136,7 +149,7 @@ function unplacedMarks() {
     .filter((row) => row.editor.value.trim())
     .flatMap((row) =>
       row.editor.missing.map(({ button: { textContent: label } }) => {
-        return { sentence: row.index, name: "Formatting", message: `“${label}” is not placed yet. Select its words, then press Ctrl+, or its button.` };
+        return { sentence: row.index, name: "Formatting", message: `“${label}” is not placed yet. Select its words, then its button under the sentence.` };
       }),
     );
 }
@@ -167,6 +180,7 @@ function focusFirst() {
   (rows.find((row) => row.node.matches(".flagged")) ?? rows[0])?.editor.box.focus();
 }
 
+sheet.addEventListener("change", withdrawOverride);
 document.querySelector("#approve").onclick = () => decide({ action: "approve" });
 document.querySelector("#keep").onclick = () => decide({ action: "keep" });
 document.querySelector("#undo")?.addEventListener("click", () => decide({ action: "undo" }));
@@ -182,8 +196,8 @@ document.addEventListener("keydown", (event) => {
   else if (event.altKey && event.key === "ArrowDown") press("j");
   else if (event.altKey && event.key === "ArrowUp") press("k");
   else if (row && event.key === "Enter") (rows[row.index + (event.shiftKey ? -1 : 1)] ?? row).editor.box.focus();
-  else if (row && command && event.key === ",") row.editor.place();
-  else if (isSingleKey(event) && event.key.toLowerCase() === "e") focusFirst();
+  else if (row && command && keyOf(event) === ",") row.editor.place();
+  else if (isSingleKey(event) && keyOf(event) === "e") focusFirst();
   else return;
   event.preventDefault();
 });

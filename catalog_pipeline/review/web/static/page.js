@@ -1,6 +1,6 @@
 // What every page has: the reviewer's name, single keys, publishing, and the last decision with its undo.
 
-import { lasting, send, thisTab } from "./common.js";
+import { keyOf, lasting, send, thisTab } from "./common.js";
 
 const PUBLISH_POLL_MS = 400;
 const toast = document.querySelector("#toast");
@@ -114,7 +114,7 @@ document.addEventListener("keydown", (event) => {
     document.querySelector("main").focus({ preventScroll: true });
   }
   if (!isSingleKey(event)) return;
-  const key = event.key.toLowerCase();
+  const key = keyOf(event);
   const step = { j: 1, k: -1 }[key];
   if ((step && moveInList(step)) || (!event.repeat && press(key))) event.preventDefault();
 });
