@@ -9,7 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from catalog_pipeline.errors import ConfigError, StoppedError
 from catalog_pipeline.store import tables
-from catalog_pipeline.store.database import Store, cause_of
+from catalog_pipeline.store.database import Store, StoreFailedError
 from catalog_pipeline.store.leases import BATCH_PREFIX
 
 _ROWS = 2000
@@ -89,8 +89,7 @@ class _Moment:
         try:
             yield
         except DBAPIError as error:
-            cause = cause_of(error)
-            raise StoppedError(f"The store at {self._store} failed: {cause}. Nothing was copied; run again.") from None
+            raise StoreFailedError(self._store, error) from None
 
     def rows(self, table: Table) -> Iterator[Sequence[Any]]:
         with self._reporting():

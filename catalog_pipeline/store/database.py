@@ -28,6 +28,8 @@ _TURN_SECONDS = 2
 """Waits for the database's own locks are cut into turns, between which Ctrl-C works and the holder is looked at."""
 _PARAMETERS = 5000
 _LOCK_NOT_AVAILABLE = "55P03"
+_PASSING_STATES = ("08", "40", "57P")
+"""Lost connections, deadlocks, and a server that is stopping or starting."""
 _END_FROZEN_SESSIONS = text("""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE pid IN (SELECT pid FROM pg_locks) AND application_name IN (
@@ -44,14 +46,28 @@ def batches(values: Collection[Value]) -> Iterator[list[Value]]:
     return (listed[start : start + _PARAMETERS] for start in range(0, len(listed), _PARAMETERS))
 
 
-def cause_of(error: DBAPIError) -> str:
+def _cause_of(error: DBAPIError) -> str:
     return " ".join(str(error.orig).split())[:300]
+
+
+class StoreFailedError(StoppedError):
+    def __init__(self, store: "Store", error: DBAPIError) -> None:
+        self.cause = _cause_of(error)
+        super().__init__(f"The store at {store} failed: {self.cause}. Run again once it works.")
 
 
 def _is_busy(error: DBAPIError) -> bool:
     if isinstance(error.orig, sqlite3.Error):
         return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
     return getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE
+
+
+def _may_pass(error: DBAPIError) -> bool:
+    if isinstance(error.orig, sqlite3.Error):
+        return False
+    state = getattr(error.orig, "sqlstate", None)
+    unreachable = state is None and isinstance(error, OperationalError)
+    return unreachable or error.connection_invalidated or str(state).startswith(_PASSING_STATES)
 
 
 class _Guards(threading.local):
@@ -156,18 +172,19 @@ class Store:
     def persist(self, action: Callable[[], Result]) -> Result:
         """Try again while the store is busy, or its server is away."""
         started, noticed = time.monotonic(), False
+        failing_since = None
         while True:
             try:
                 result = action()
             except DBAPIError as error:
-                if not (isinstance(error, OperationalError) or error.connection_invalidated):
-                    raise
                 if _is_busy(error):
                     self._wait_for_turn(time.monotonic() - started)
                 else:
-                    self._wait_for_server(error)
+                    # The wait is for the whole outage, not for each statement that meets it.
+                    failing_since = self._failing_since = failing_since or self._failing_since or time.monotonic()
+                    self._wait_for_server(error, time.monotonic() - failing_since)
                 if not noticed and (noticed := time.monotonic() - started > NOTICE_SECONDS):
-                    logging.getLogger(__name__).warning("Waiting for the store at %s: %s", self, cause_of(error))
+                    logging.getLogger(__name__).warning("Waiting for the store at %s: %s", self, _cause_of(error))
             else:
                 self._failing_since = None
                 return result
@@ -183,11 +200,9 @@ class Store:
                 self.end_frozen_sessions(connection)
         time.sleep(0.02)
 
-    def _wait_for_server(self, error: DBAPIError) -> None:
-        """The wait is for the whole outage, not for each statement that meets it."""
-        since = self._failing_since = self._failing_since or time.monotonic()
-        if self.is_sqlite or time.monotonic() - since >= self._patience:
-            raise StoppedError(f"The store at {self} failed: {cause_of(error)}. Run again once it works.") from None
+    def _wait_for_server(self, error: DBAPIError, waited: float) -> None:
+        if waited >= self._patience or not _may_pass(error):
+            raise StoreFailedError(self, error) from None
         time.sleep(0.25)
 
     def expect_to_stay(self) -> None:

@@ -4,18 +4,21 @@ import re
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, func, inspect, make_url, select, text
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy.exc import ArgumentError
 
-from catalog_pipeline.errors import ConfigError, StoppedError
+from catalog_pipeline.errors import ConfigError
 from catalog_pipeline.hashing import digest, number
 from catalog_pipeline.store import tables
-from catalog_pipeline.store.database import Store, cause_of
+from catalog_pipeline.store.database import Store, StoreFailedError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 DEFAULT_FILE = ".catalog/store.sqlite"
 _SCHEMA_PREFIX = "catalog_"
 _UNNAMED = "unnamed project in "
-_TURNED_AWAY = re.compile(r"authentication failed|no password supplied|does not exist|pg_hba\.conf")
+_MISCONFIGURED = re.compile(
+    r"authentication failed|no password supplied|does not exist|pg_hba\.conf|permission denied"
+    r"|invalid connection option|not a database|unable to open"
+)
 _SCHEMAS = text("SELECT nspname, obj_description(oid, 'pg_namespace') FROM pg_namespace")
 
 
@@ -35,10 +38,8 @@ def open_store(database_url: str | None, root: Path, project: str | None, *, as_
             _claim_file(store, name)
     except BaseException as error:
         store.close()
-        if isinstance(error, DatabaseError):
-            raise ConfigError(f"The store at {store} cannot be opened: {cause_of(error)}. Check its URL.") from None
-        if isinstance(error, StoppedError) and _TURNED_AWAY.search(str(error)):
-            raise ConfigError(f"{error} Check the user, password and database in its URL.") from None
+        if isinstance(error, StoreFailedError) and _MISCONFIGURED.search(error.cause):
+            raise ConfigError(f"The store at {store} cannot be opened: {error.cause}. Check its URL.") from None
         raise
     store.expect_to_stay()
     return store

@@ -6,11 +6,12 @@ import signal
 import time
 
 import pytest
+from sqlalchemy import text
 
 from catalog_pipeline.ingest import snapshots
 from catalog_pipeline.store import database
 from tests.support.tripwire import spawn_tripped
-from tests.support.workload import Gate, decide, finish, products, unbroken_run
+from tests.support.workload import Gate, decide, finish, products, store_of, unbroken_run
 
 IN_FLIGHT = 4 * 5
 
@@ -155,6 +156,23 @@ def test_a_full_disk_while_storing_stops_the_spending(busy, model):
     assert len(model.requests) == 14
     busy.cli("run")
     assert (busy.files(), len(model.sent)) == (expected, sent + gate.held_segments)
+
+
+@pytest.mark.services
+@pytest.mark.parametrize("condition", ["disk_full", "read_only_sql_transaction"])
+def test_a_postgres_that_cannot_write_stops_the_spending(busy, model, postgres, condition):
+    busy.configure(database_url=postgres.new_database())
+    expected, sent = unbroken_run(busy, model)
+    with store_of(busy) as store:
+        store.execute(
+            text(f"CREATE FUNCTION fail() RETURNS trigger AS 'BEGIN RAISE {condition}; END' LANGUAGE plpgsql")
+        )
+        store.execute(text("CREATE TRIGGER t AFTER INSERT ON spend FOR ROW WHEN (NEW.id > 10) EXECUTE FUNCTION fail()"))
+        assert condition in busy.cli("run", expect=1).stderr
+        store.execute(text("DROP FUNCTION fail CASCADE"))
+    busy.cli("run")
+    assert busy.files() == expected
+    assert sent < len(model.sent) <= sent + IN_FLIGHT
 
 
 @pytest.mark.parametrize("step", ["open .*/snapshots/.*tmp", "INSERT INTO text"], ids=["copying", "parsing"])
