@@ -60,11 +60,16 @@ def terms_of(catalog: Catalog, locale: str, text: Text, segments: Sequence[Segme
     return tuple(sorted({t for one in segments for t in find(one.text, locale, segment_kind(text, one), text.brand)}))
 
 
-def text_violations(catalog: Catalog, locale: str, text: Text, document: Document, typed: str) -> list[Violation]:
-    """The field as a whole, then sentence by sentence, which also sees a number that moved to another line."""
+def text_violations(
+    catalog: Catalog, locale: str, text: Text, document: Document, typed: str, outputs: Sequence[str | None] = ()
+) -> list[Violation]:
+    """The field as a whole, then sentence by sentence, which also sees a number that moved to another line.
+
+    `outputs` are the sentences that `typed` was assembled from. Without them, those that can be paired off are checked.
+    """
     found = field_violations(catalog, locale, text, document, typed)
-    if not found and len(document.segments) > 1:
-        outputs = align(document, typed, locale)
+    if not found and (outputs or len(document.segments) > 1):
+        outputs = outputs or align(document, typed, locale)
         for segment, output, following in zip(document.segments, outputs, [*outputs[1:], None], strict=True):
             if output and following != "":
                 found += segment_violations(catalog, locale, text, segment, output)

@@ -47,7 +47,7 @@ def decide(
         if version is not None:
             require_version(view, version, suggestion=action == "approve" and text is None and segments is None)
         text = text if segments is None else checking.assemble(view, segments)
-        decision = prepare(catalog, view, Request(action, who, text, note, override))
+        decision = prepare(catalog, view, Request(action, who, text, note, override, segments))
         if not decision.id:
             record(catalog, [decision])
             decision = reviews.history(catalog.store, locale, [place.product])[-1]
@@ -75,7 +75,8 @@ def check_text(
     """What `decide` would object to. With neither text nor segments, in the suggestion."""
     view = _view(catalog, locale, place)
     try:
-        prepare(catalog, view, Request("approve", "-", text if segments is None else checking.assemble(view, segments)))
+        text = text if segments is None else checking.assemble(view, segments)
+        prepare(catalog, view, Request("approve", "-", text, segments=segments))
     except ChecksFailedError as error:
         return error.violations
     return []

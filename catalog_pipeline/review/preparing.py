@@ -32,6 +32,8 @@ class Request(NamedTuple):
     text: str | None = None
     note: str = ""
     override: bool = False
+    segments: Sequence[str | None] | None = None
+    """What `text` was assembled from, if it was."""
 
 
 def require_version(view: FieldView, token: str, *, suggestion: bool = False) -> None:
@@ -47,7 +49,7 @@ def require_version(view: FieldView, token: str, *, suggestion: bool = False) ->
 
 def prepare(catalog: Catalog, view: FieldView, request: Request, pending: Mapping[int, str] = {}) -> Decision:
     """The row to append; or, with its id, the decision in force if that already says the same."""
-    action, who, text, note, override = request
+    action, who, text, note, override, segments = request
     if action not in ACTIONS:
         raise ReviewError(f"{action!r} is not a decision. Choose one of {', '.join(ACTIONS)}.")
     checking.require_writable(note, what="note")
@@ -72,11 +74,13 @@ def prepare(catalog: Catalog, view: FieldView, request: Request, pending: Mappin
         return current
     violations = checking.rival_violations(view, row.text or view.text.source, pending)
     if row.text is not None:
-        violations += _wording_violations(catalog, view, row.text, typed=text is not None)
+        violations += _wording_violations(catalog, view, row.text, segments or (), typed=text is not None)
     return row._replace(violations=overridden(violations, override))
 
 
-def _wording_violations(catalog: Catalog, view: FieldView, wording: str, *, typed: bool) -> list[Violation]:
+def _wording_violations(
+    catalog: Catalog, view: FieldView, wording: str, segments: Sequence[str | None], *, typed: bool
+) -> list[Violation]:
     if not wording.strip():
         raise ReviewError("The text is empty. Type a translation, or keep the source.")
     checking.require_writable(wording, view.text.source)
@@ -88,7 +92,8 @@ def _wording_violations(catalog: Catalog, view: FieldView, wording: str, *, type
             return check_structure(view.text.source, wording, max_length=view.text.max_length, disabled=disabled)
         if None in view.drafts and not typed:
             return [_UNTRANSLATED]
-    return checking.text_violations(catalog, view.locale, view.text, view.document, wording)
+        segments = segments or view.drafts
+    return checking.text_violations(catalog, view.locale, view.text, view.document, wording, segments)
 
 
 def decision_on(locale: str, place: Place, text: Text, action: str, who: str) -> Decision:

@@ -17,6 +17,8 @@ from catalog_pipeline.review.web.sheet import Sheet
 from catalog_pipeline.store import feeds, queue, reviews
 from catalog_pipeline.text.normalization import tidy
 
+_EMPTY = Violation("empty", "This sentence is empty, and would be left out.")
+_LEFT_OUT = "A sentence was left out on purpose."
 _Id = Annotated[int, Meta(ge=0, le=2**62)]
 
 
@@ -71,7 +73,9 @@ def carry_out(sheet: Sheet, order: Order) -> tuple[str, Receipt | None]:
     return "Source text kept." if order.action == "keep" else "The next run will translate it again.", receipt
 
 
-def _decide(sheet: Sheet, order: Order, action: str, text: str | None = None) -> bool:
+def _decide(
+    sheet: Sheet, order: Order, action: str, text: str | None = None, segments: list[str] | None = None
+) -> bool:
     """False if the decision in force already said the same."""
     view = sheet.view
     decision = deciding.decide(
@@ -81,6 +85,7 @@ def _decide(sheet: Sheet, order: Order, action: str, text: str | None = None) ->
         action,
         who=order.who,
         text=text,
+        segments=segments,
         note=order.note,
         override=order.override,
         version=order.version,
@@ -96,7 +101,15 @@ def _approve(sheet: Sheet, order: Order) -> tuple[str, Receipt]:
         raise ReviewError("These are not the sentences of this text. Reload the page.")
     if not all(at in choices and typed[at] for at in everywhere):
         raise ReviewError("An empty sentence cannot be used in other products. Type it, or untick the box.")
-    text = _checked(sheet, order, typed)
+    untouched = typed == [draft and tidy(draft) for draft in sheet.drafts]
+    segments = None if untouched or sheet.own_layout else typed
+    _require_sentences(sheet, order, typed)
+    text = view.suggestion if untouched else sheet.document.assemble(typed)
+    # All is checked before the first part is saved.
+    if not order.override and (found := deciding.check_text(catalog, view.locale, view.place, text, segments=segments)):
+        raise RefusedError(_located(sheet, typed, found))
+    if _emptied(sheet, typed):
+        order.note = _LEFT_OUT
     issue, said = sheet.shared_issue, "Approved."
     for at in everywhere:
         version = order.version if at == everywhere[0] else None
@@ -104,7 +117,7 @@ def _approve(sheet: Sheet, order: Order) -> tuple[str, Receipt]:
             catalog, view.locale, view.place, at, typed[at], who=order.who, override=order.override, version=version
         )
         said = f"Approved, with {counted(len(everywhere), 'sentence')} corrected in every product."
-    receipt = Receipt(_decide(sheet, order, "approve", text), everywhere)
+    receipt = Receipt(_decide(sheet, order, "approve", text, segments), everywhere)
     if order.alike and issue is not None:
         receipt.others, saved, left = _approve_alike(sheet, order, issue, text)
         said = f"Approved here and in {counted(saved, 'other place')}."
@@ -112,31 +125,24 @@ def _approve(sheet: Sheet, order: Order) -> tuple[str, Receipt]:
     return said, receipt
 
 
-def _checked(sheet: Sheet, order: Order, typed: Sequence[str]) -> str:
-    """The whole text. All is checked before the first part is saved."""
-    catalog, view, segments = sheet.catalog, sheet.view, sheet.document.segments
-    problems: list[tuple[int | None, Violation]] = []
-    for at, (segment, sentence, draft) in enumerate(zip(segments, typed, sheet.drafts, strict=True)):
+def _emptied(sheet: Sheet, typed: Sequence[str]) -> list[int]:
+    """A draft of "" is a sentence that was joined to the one before."""
+    return [at for at, draft in enumerate(sheet.drafts) if not typed[at] and draft != ""]
+
+
+def _require_sentences(sheet: Sheet, order: Order, typed: Sequence[str]) -> None:
+    problems: list[tuple[int | None, Violation]] = [(at, _EMPTY) for at in _emptied(sheet, typed)]
+    for at, (segment, sentence) in enumerate(zip(sheet.document.segments, typed, strict=True)):
         checking.require_writable(sentence, segment.text)
-        if not sentence:
-            problems += [(at, Violation("empty", "This sentence is empty, and would be left out."))] * (draft != "")
-            continue
         try:
-            checking.require_markers(segment, sentence)
+            checking.require_markers(segment, sentence or segment.text)
         except ChecksFailedError:
             message = "Each formatting mark belongs here once, and two pairs may not cross. Place them again."
             raise RefusedError([(at, Violation("markup", message))], final=True) from None
         if at in order.everywhere:
             problems += [(at, one) for one in _sentence_violations(sheet, at, sentence)]
-    unchanged = list(typed) == [draft and tidy(draft) for draft in sheet.drafts]
-    text = view.suggestion if unchanged else sheet.document.assemble(typed)
-    if order.override:
-        return text
-    if not problems and (violations := deciding.check_text(catalog, view.locale, view.place, text)):
-        problems = _located(sheet, typed, violations)
-    if problems:
-        raise RefusedError(problems)
-    return text
+    if problems and not order.override:
+        raise RefusedError(problems, final=not any(typed))
 
 
 def _sentence_violations(sheet: Sheet, at: int, sentence: str) -> list[Violation]:

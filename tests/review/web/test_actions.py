@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks import meter
 from catalog_pipeline.review.web.pieces import changes
 
 BODY = "Body (HTML)"
@@ -53,6 +54,16 @@ def test_a_failure_saves_no_part_unless_overridden(shop, client, sentences, sent
     assert counts(shop, "approved", "needs_review") == [0, 3]
     assert client.decide(address, sentences=sentences, everywhere=[1], override=True).status == (422 if final else 200)
     assert ("Overrode" in client.get(address).words) == (not final)
+
+
+def test_a_rejected_reply_does_not_pass_once_it_is_escaped(shop, model, serve):
+    model.script = lambda _, message: meter.each_string(model.usual_answer(message), lambda text: f"{text} <u>x</u>")
+    shop.write_products([{"handle": "a", "body": "<p>Soft wool</p>"}])
+    shop.cli("run")
+    client = serve()
+    address = client.address("a", BODY)
+    for typed in ({}, {"sentences": ["Weiche <u>Wolle</u>"]}):
+        assert {one["check"] for one in client.decide(address, **typed).json["problems"]} == {"markup"}
 
 
 def test_orders_that_the_page_would_not_send(shop, client):
