@@ -35,7 +35,8 @@ class Ledger:
     def add(self, chunk: Chunk, served: Sequence[Served]) -> None:
         places = chunk.places
         self._counts.update([(places[at].category, served[at].state) for at in chunk.firsts])
-        rows, affected = [], set()
+        rows: list[dict[str, Any]] = []
+        affected: set[tuple[int, str]] = set()
         for at in [at for at in chunk.firsts if served[at].findings or served[at].needs]:
             place, one = places[at], served[at]
             self._gaps += bool(one.needs)

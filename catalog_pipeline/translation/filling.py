@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.errors import StoppedError
 from catalog_pipeline.serving.standing import Standing
-from catalog_pipeline.store import batches
+from catalog_pipeline.store import batches, feeds
 from catalog_pipeline.store.generations import Slice
 from catalog_pipeline.text.keys import Generation
 from catalog_pipeline.translation.needs import Search, Wave
@@ -32,6 +33,7 @@ def fill(purchase: Purchase, slices: Mapping[Slice, Generation], *, only_shorter
 
     `only_shorter` buys nothing but shorter wordings of translations that came back too long.
     """
+    _require_known_languages(purchase.catalog, slices)
     report = FillReport(purchase.bill)
     search = Search(purchase.catalog, slices)
     for wave in search.waves():
@@ -45,6 +47,17 @@ def fill(purchase: Purchase, slices: Mapping[Slice, Generation], *, only_shorter
     report.problems = [*purchase.gap_causes, *report.problems] if report.unfinished else []
     report.submitted = len(batches.pending(purchase.catalog.store))
     return report
+
+
+def _require_known_languages(catalog: Catalog, slices: Mapping[Slice, Generation]) -> None:
+    """Before any work, as the local model is slow and knows few."""
+    if catalog.generation.provider == "local":
+        from catalog_pipeline.translation.providers.local import target_language
+
+        sources = {feed.source_locale for feed in feeds.stored_feeds(catalog.store)}
+        for locale in {locale for (locale, _), generation in slices.items() if generation == catalog.generation}:
+            for source in sources - {locale}:
+                target_language(catalog.generation.model, source, locale)
 
 
 def _buy_wave(purchase: Purchase, wave: Wave, only_shorter: bool) -> tuple[Wave, str | None]:

@@ -43,11 +43,14 @@ def judge(needs: Pack, reply: Reply, checker: Checker) -> Judgement:
     answers = [one if isinstance(one, str) and not _UNSTORABLE.search(one) else None for one in answers]
     judgement = Judgement(starved=reply.finish == "length" and not content)
     if any(answer is not None for answer in answers):
+        echoed = _echo_violations(needs, answers, checker)
         for need, answer in zip(needs, answers, strict=True):
             if answer is None:
                 judgement.again.append(need)
             else:
-                _check(need, clean_reply(need.ask.source, answer), checker, judgement)
+                output = clean_reply(need.ask.source, answer)
+                violations = checker.violations(need.ask, output) or (echoed if _is_prose(output) else [])
+                _record(need, output, violations, checker, judgement)
     elif len(needs) > 1:
         judgement.again, judgement.split = list(needs), True
     elif not judgement.starved:
@@ -85,8 +88,19 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _check(need: Standing, output: str, checker: Checker, judgement: Judgement) -> None:
-    violations = checker.violations(need.ask, output)
+def _echo_violations(needs: Pack, answers: list[str | None], checker: Checker) -> list[Violation]:
+    """One short text may rightly stay as it is, but a whole pack that comes back unchanged is judged as one text."""
+    if any(answer not in (None, need.ask.source) for need, answer in zip(needs, answers, strict=True)):
+        return []
+    prose = " ".join(answer for answer in answers if answer and _is_prose(answer))
+    return [one for one in checker.violations(replace(needs[0].ask, source=prose), prose) if one.check == "language"]
+
+
+def _is_prose(text: str) -> bool:
+    return any(word.isalpha() and word.islower() for word in text.split())
+
+
+def _record(need: Standing, output: str, violations: list[Violation], checker: Checker, judgement: Judgement) -> None:
     is_retry = any(failure.fault == "check" for failure in need.failures)
     judgement.judged += not is_retry
     if violations:

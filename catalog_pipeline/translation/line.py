@@ -12,7 +12,7 @@ from catalog_pipeline.translation.providers import open_provider
 from catalog_pipeline.translation.providers.base import Provider, Reply, Request, TransientError
 
 _OUTAGE_SECONDS = 30
-_SILENCE_SECONDS = 30
+_SILENT_SHARE_OF_TIMEOUT = 0.25
 _LONGEST_PAUSE = 8
 _LONGEST_RETRY_AFTER = 120
 
@@ -107,7 +107,9 @@ class Line:
         for call in self._calls:
             call.silence += seconds
             usual = 5 * self._slowest * max(1, call.size / self._largest)
-            if call.silence < max(_SILENCE_SECONDS, usual) * 2 ** min(call.earlier_silences, 4):
+            if call.silence < max(_SILENT_SHARE_OF_TIMEOUT * self._settings.timeout, usual) * 2 ** min(
+                call.earlier_silences, 4
+            ):
                 continue
             if self._last_reply is None:
                 self._probe = self._probe or asyncio.create_task(call.provider.is_up())

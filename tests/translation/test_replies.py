@@ -180,3 +180,20 @@ def test_a_default_request_has_nothing_that_reasoning_models_refuse(shop, model)
     run_titles(shop)
     assert set(model.requests[0]) == {"model", "messages", "response_format"}
     assert "JSON" in model.requests[0]["messages"][0]["content"]
+
+
+def test_a_pack_that_comes_back_unchanged_is_held_but_its_names_are_not(shop, model):
+    shop.configure(checks=None)
+    titles = ["Coffee cup", "Wash at 30 °C.", "Made of wood", "Warm socks", "Very soft", "Air Max"]
+    shop.write_products([{"handle": f"p{n}", "title": title} for n, title in enumerate(titles)])
+    model.script = lambda _, message: message["segments"]
+    shop.cli("run", "--locale", "de")
+    counts = shop.status()["locales"]["de"]
+    assert (counts["needs_review"], counts["translated"]) == (5, 1)
+
+
+def test_the_local_model_refuses_a_locale_before_any_work(shop):
+    shop.configure(locales=["de", "ja"], model={"provider": "local", "name": None})
+    shop.write_products([{"handle": "a", "title": "Coffee cup"}])
+    assert "cannot translate en into ja" in shop.cli("run", expect=2).stderr
+    assert shop.status()["spend"] == []

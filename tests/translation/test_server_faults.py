@@ -18,7 +18,7 @@ REPLY_FAULTS = ["http429", "http500", "hang", "truncate", "badjson", "drop"]
 
 @pytest.fixture(autouse=True)
 def _impatient(shop, monkeypatch):
-    monkeypatch.setattr(line, "_SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(line, "_SILENT_SHARE_OF_TIMEOUT", 0.01)
     shop.configure(locales=["de"], model={"pack_segments": 4})
     shop.write_products(PRODUCTS)
 
