@@ -11,6 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import dagster as dg
+from dagster._check import CheckError
 
 from catalog_pipeline.catalog import open_catalog
 from catalog_pipeline.errors import ConfigError, StoppedError
@@ -20,6 +21,8 @@ from catalog_pipeline.store.locks import named_lock
 
 HOST = "127.0.0.1"
 _WORKSPACE = "load_from: [python_module: {module_name: catalog_pipeline.definitions, location_name: catalog_pipeline}]"
+_LAUNCHED_HERE = ".dagster/grpc_info"
+"""On runs of the default launcher; not on those of Celery or of a command line."""
 _LEFT_RUNNING = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 
 
@@ -34,7 +37,8 @@ def serve(root: Path, port: int) -> None:
         try:
             _require_free(port)
             home = _prepare_home(catalog.project.root)
-            _fail_abandoned_runs()
+            with _open_instance() as instance:
+                fail_abandoned_runs(instance)
             print(f"Starting Dagster at http://{HOST}:{port} (Ctrl-C stops it).", file=sys.stderr)
             _run_dagster(home, port)
         finally:
@@ -64,16 +68,18 @@ def _prepare_home(root: Path) -> Path:
     return home
 
 
-def _fail_abandoned_runs() -> None:
-    """Runs that died with an earlier daemon would hold their slots for ever, and never be followed by a publish."""
+def _open_instance() -> dg.DagsterInstance:
     try:
-        instance = dg.DagsterInstance.get()
-    except dg.DagsterInvalidConfigError as error:
-        raise ConfigError(f"The project's dagster.yaml is wrong. {error}") from None
-    with instance:
-        for run in instance.get_runs(dg.RunsFilter(statuses=_LEFT_RUNNING)):
-            if isinstance(instance.run_launcher, dg.DefaultRunLauncher) and run.remote_job_origin:
-                instance.report_run_failed(run, "Dagster was stopped during this run. What was paid for is kept.")
+        return dg.DagsterInstance.get()
+    except (dg.DagsterInvalidConfigError, CheckError) as error:
+        raise ConfigError(f"The project's dagster.yaml cannot be used. {error}") from None
+
+
+def fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
+    """Runs that died with an earlier daemon would hold their slots for ever, and never be followed by a publish."""
+    for run in instance.get_runs(dg.RunsFilter(statuses=_LEFT_RUNNING)):
+        if _LAUNCHED_HERE in run.tags:
+            instance.report_run_failed(run, "Dagster was stopped during this run. What was paid for is kept.")
 
 
 def _run_dagster(home: Path, port: int) -> None:

@@ -69,6 +69,7 @@ class SliceRecords:
         tags = {
             _VERSION: self._version(one),
             "dagster/code_version": "1",
+            "dagster/input_event_pointer/normalized_fields": "NULL",
             "dagster/input_data_version/normalized_fields": data_version(self._generations[one]),
         }
         return dg.AssetMaterialization(_ASSET, partition=slice_key(one), metadata=metadata, tags=tags)
