@@ -88,8 +88,8 @@ class _FileLock(Lock):
         return frozen
 
     def _touch(self) -> None:
-        for descriptor in self._descriptors.values():
-            os.utime(descriptor)
+        for path in filter(self._is_ours, self._descriptors):
+            os.utime(path)
 
     def _is_ours(self, path: Path) -> bool:
         with suppress(FileNotFoundError):
@@ -97,8 +97,9 @@ class _FileLock(Lock):
         return False
 
     def _remove(self, path: Path) -> None:
-        if self._is_ours(path):
-            path.unlink(missing_ok=True)
+        with suppress(OSError):
+            if self._is_ours(path):
+                path.unlink()
         del self._descriptors[path]
 
     def is_held(self) -> bool:

@@ -11,7 +11,7 @@ from sqlalchemy import text
 from catalog_pipeline.ingest import snapshots
 from catalog_pipeline.store import database
 from tests.support.tripwire import spawn_tripped
-from tests.support.workload import Gate, decide, finish, products, store_of, unbroken_run
+from tests.support.workload import Gate, decide, finish, products, store_of, unbroken_run, wait_until
 
 IN_FLIGHT = 4 * 5
 
@@ -85,14 +85,20 @@ def test_two_runs_outlast_a_restart_of_postgres(busy, model, postgres):
     busy.configure(database_url=postgres.new_database())
     expected, sent = unbroken_run(busy, model)
     gate = Gate(model, passes=10)
-    runs = [busy.spawn("run") for _ in range(2)]
-    gate.wait_for(8, *runs)
+    buying = busy.spawn("run")
+    gate.wait_for(4, buying)
+    gate.let_others_pass()
+    waiting = busy.spawn("run")
+    wait_until(lambda: len(model.sent) == sent)
+    # The waiting run reconnects first, and must not take the other for dead.
+    buying.send_signal(signal.SIGSTOP)
     postgres.stop()
     gate.open()
-    time.sleep(1)
     postgres.start()
-    for run in runs:
-        finish(run)
+    time.sleep(1)
+    buying.send_signal(signal.SIGCONT)
+    finish(buying)
+    finish(waiting)
     assert (busy.files(), len(model.sent)) == (expected, sent)
 
 
@@ -128,8 +134,7 @@ def fill_disk(process, size):
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, size))
 
 
-def test_a_full_disk_while_publishing_leaves_the_earlier_files(busy, model, database_url):
-    busy.configure(database_url=database_url)
+def test_a_full_disk_while_publishing_leaves_the_earlier_files(busy, model):
     busy.cli("run")
     before = busy.files()
     # Padding that is published but not stored, so that the files meet the limit and the store does not.

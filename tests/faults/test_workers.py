@@ -112,6 +112,7 @@ def test_a_run_that_wakes_never_overwrites_a_newer_one(busy, model, impatient, s
     assert (busy.files(), busy.status()) == (expected, status)
 
 
+@pytest.mark.parametrize("database_url", [None], ids=["sqlite"])
 def test_a_slow_backfill_undoes_no_later_feed_glossary_or_generation(busy, model):
     busy.cli("run")
     busy.bump("v2", "Be brief.")

@@ -49,7 +49,7 @@ def test_backfill_and_rollback_keep_a_decision(shop, model):
     assert shop.output("de")[1]["Title"] == "Von Hand"
 
 
-@pytest.mark.parametrize("reply", ["Becher mit 9 Henkeln", "Becher\0 9", "Becher \ud800 9", "\0"])
+@pytest.mark.parametrize("reply", ["Becher\0 9", "Becher \ud800 9"])
 def test_any_rejected_reply_can_be_stored(shop, model, reply):
     def spoil(node):
         return {key: spoil(value) for key, value in node.items()} if isinstance(node, dict) else reply

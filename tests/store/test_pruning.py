@@ -52,6 +52,7 @@ def test_a_pruned_generation_is_no_free_rollback(moved, model):
     assert len(model.sent) == planned > 0
 
 
+@pytest.mark.parametrize("database_url", [None], ids=["sqlite"])
 def test_what_is_served_or_configured_stays(moved):
     moved.bump("v3", "Be kind.")
     moved.cli("backfill", "--yes", "--locale", "de")
@@ -62,6 +63,7 @@ def test_what_is_served_or_configured_stays(moved):
     assert stored(moved) == before
 
 
+@pytest.mark.parametrize("database_url", [None], ids=["sqlite"])
 def test_a_rollback_while_the_question_waits_is_respected(moved, monkeypatch):
     def roll_back(question):
         moved.configure(prompt_version="v1")

@@ -97,7 +97,7 @@ def test_a_storage_outage_withdraws_nothing(shop, bucket):
 def test_only_the_latest_writer_of_a_file_can_commit(place, bucket, tmp_path):
     target = (tmp_path if place == "disk" else at_url(bucket.storage["out"])) / "feed.csv"
     marks = {file_mark(target)}
-    for content in (b"new", b"NEW"):
+    for content in (b"new", b"NEW" if place == "bucket" else b"newer"):
         with closing(Replacement(target)) as earlier:
             earlier.file.write(b"old")
             earlier.finish()
@@ -110,7 +110,7 @@ def test_only_the_latest_writer_of_a_file_can_commit(place, bucket, tmp_path):
                 later.commit()
         assert [path.read_bytes() for path in target.parent.iterdir()] == [content]
         marks.add(file_mark(target))
-    assert len(marks) == 3 or place == "disk"
+    assert len(marks) == 3
 
 
 @pytest.mark.parametrize(
