@@ -11,7 +11,7 @@ from catalog_pipeline.ingest.reading import IngestReport
 from catalog_pipeline.orchestration.metadata import MOST_ROWS, share, table
 from catalog_pipeline.orchestration.partitions import category_key
 from catalog_pipeline.status import field_counts, withheld_products
-from catalog_pipeline.store import publications
+from catalog_pipeline.store import feeds, publications
 
 FEED_CHECKS = [
     dg.AssetCheckSpec(
@@ -68,9 +68,13 @@ def check_generations(catalog: Catalog) -> dg.AssetCheckResult:
     for (locale, category), generation in catalog.slices().items():
         if generation != catalog.generation:
             older.setdefault((locale, str(generation)), []).append(category_key(category))
-    count = sum(map(len, older.values()))
+    count, categories = sum(map(len, older.values())), len(feeds.categories(catalog.store))
+
+    def named(keys: list[str]) -> str:
+        return "all" if len(keys) == categories else ", ".join(keys)
+
     rows = [
-        {"locale": locale, "generation": generation, "partitions": len(keys), "categories": ", ".join(keys)}
+        {"locale": locale, "generation": generation, "partitions": len(keys), "categories": named(keys)}
         for (locale, generation), keys in older.items()
     ]
     metadata: dict[str, Any] = {

@@ -5,6 +5,7 @@ import runpy
 import signal
 import socket
 import sys
+import time
 import warnings
 from contextlib import chdir, suppress
 from importlib.resources import files
@@ -23,6 +24,7 @@ HOST = "127.0.0.1"
 _WORKSPACE = "load_from: [python_module: {module_name: catalog_pipeline.definitions, location_name: catalog_pipeline}]"
 _LAUNCHED_HERE = ".dagster/grpc_info"
 """On runs of the default launcher; not on those of Celery or of a command line."""
+_CANCEL_SECONDS = 30
 _LEFT_RUNNING = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 
 
@@ -38,9 +40,12 @@ def serve(root: Path, port: int) -> None:
             _require_free(port)
             home = _prepare_home(catalog.project.root)
             with _open_instance() as instance:
-                fail_abandoned_runs(instance)
-            print(f"Starting Dagster at http://{HOST}:{port} (Ctrl-C stops it).", file=sys.stderr)
-            _run_dagster(home, port)
+                end_local_runs(instance)
+                print(f"Starting Dagster at http://{HOST}:{port} (Ctrl-C stops it).", file=sys.stderr)
+                try:
+                    _run_dagster(home, port)
+                finally:
+                    end_local_runs(instance)
         finally:
             lock.release()
 
@@ -75,11 +80,22 @@ def _open_instance() -> dg.DagsterInstance:
         raise ConfigError(f"The project's dagster.yaml cannot be used. {error}") from None
 
 
-def fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
-    """Runs that died with an earlier daemon would hold their slots for ever, and never be followed by a publish."""
-    for run in instance.get_runs(dg.RunsFilter(statuses=_LEFT_RUNNING)):
-        if _LAUNCHED_HERE in run.tags:
-            instance.report_run_failed(run, "Dagster was stopped during this run. What was paid for is kept.")
+def end_local_runs(instance: dg.DagsterInstance) -> None:
+    """A run that outlived the daemon would go on spending; one that died with it would hold its slot for ever."""
+    runs = [
+        run.run_id for run in instance.get_runs(dg.RunsFilter(statuses=_LEFT_RUNNING)) if _LAUNCHED_HERE in run.tags
+    ]
+    alive = []
+    for run_id in runs:
+        with suppress(dg.DagsterError):
+            alive += [run_id] if instance.run_launcher.terminate(run_id) else []
+    deadline = time.monotonic() + _CANCEL_SECONDS
+    while alive and instance.get_runs_count(dg.RunsFilter(alive, statuses=_LEFT_RUNNING)):
+        if time.monotonic() > deadline:
+            break
+        time.sleep(0.2)
+    for run in instance.get_runs(dg.RunsFilter(runs, statuses=_LEFT_RUNNING)) if runs else ():
+        instance.report_run_failed(run, "Dagster was stopped during this run. What was paid for is kept.")
 
 
 def _run_dagster(home: Path, port: int) -> None:

@@ -1,5 +1,6 @@
 """`catalog-pipeline ui` with its real daemon, and a real browser. One daemon serves the whole story."""
 
+import asyncio
 from urllib.parse import urlencode
 
 import pytest
@@ -11,6 +12,10 @@ pytestmark = pytest.mark.services
 
 STALE = """query($key: String) {
   assetNodeOrError(assetKey: {path: ["translations"]}) { ... on AssetNode { staleStatus(partition: $key) } } }"""
+LAUNCH_FRENCH = """mutation { launchRun(executionParams: {
+  selector: {repositoryLocationName: "catalog_pipeline", repositoryName: "__repository__", jobName: "translate"},
+  executionMetadata: {tags: [{key: "dagster/asset_partition_range_start", value: "(none)|fr"},
+                             {key: "dagster/asset_partition_range_end", value: "Hats|fr"}]}}) { __typename } }"""
 
 
 def test_from_a_dropped_file_to_backfills_launched_in_the_browser(shop, model, browser_page):
@@ -42,7 +47,11 @@ def test_from_a_dropped_file_to_backfills_launched_in_the_browser(shop, model, b
     assert [is_unsynced(daemon, key) for key in ("Hats|de", "Hats|fr", "(none)|fr")] == [False, False, True]
     assert [one["locale"] for one in shop.status()["other_generations"]] == ["fr", "fr"]
 
-    assert daemon.stop() == 0
+    model.reset()
+    model.script = lambda *_: asyncio.sleep(900)
+    daemon.query(LAUNCH_FRENCH)
+    daemon.wait_for(lambda: model.requests)
+    assert daemon.stop() == 0, "A run in progress must end with the daemon."
     assert not list(shop.path.rglob(".telemetry"))
 
 

@@ -1,5 +1,6 @@
 """Dagster's own commands, run where dagster.yaml and workspace.yaml are, and the storage that those name."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
-from catalog_pipeline.orchestration.launcher import fail_abandoned_runs
+from catalog_pipeline.orchestration.launcher import end_local_runs
 from tests.orchestration.products import PRODUCTS, SECOND_PROMPT, on_second_prompt, translated
 
 pytestmark = pytest.mark.services
@@ -66,11 +67,12 @@ def test_two_projects_on_one_database_do_not_see_each_other(checkout, shop, post
     assert categories_after_adding("shop-a", "Bags") == ["Hats", "Bags"]
 
 
-def test_runs_that_died_with_the_daemon_are_failed_and_others_are_left():
-    with dg.DagsterInstance.ephemeral() as instance:
+def test_runs_that_died_with_the_daemon_are_failed_and_others_are_left(tmp_path):
+    gone = json.dumps({"host": "localhost", "socket": str(tmp_path / "gone")})
+    with dg.instance_for_test() as instance:
         started = dg.DagsterRunStatus.STARTED
-        launched = instance.add_run(dg.DagsterRun("translate", status=started, tags={".dagster/grpc_info": "{}"}))
+        launched = instance.add_run(dg.DagsterRun("translate", status=started, tags={".dagster/grpc_info": gone}))
         elsewhere = instance.add_run(dg.DagsterRun("translate", status=started))
-        fail_abandoned_runs(instance)
+        end_local_runs(instance)
         assert instance.get_run_by_id(launched.run_id).is_failure
         assert not instance.get_run_by_id(elsewhere.run_id).is_finished

@@ -34,8 +34,9 @@ def translations(context: dg.AssetExecutionContext, project: ProjectFolder) -> I
     """Materializing a partition buys the configured prompt and model for it. Automated runs only fill gaps."""
     keys = list(context.partition_keys) if context.has_partition_key or context.has_partition_key_range else []
     with project.open() as catalog:
-        slices = _slices(context.run, catalog, keys)
-        tags.add(context, tags.THEN_PUBLISH, tags.listed(dict.fromkeys(locale for locale, _ in slices)))
+        locales, wanted = _locales(context.run, catalog, keys), set(keys)
+        slices = [one for one in catalog.slices(locales) if not keys or partitions.slice_key(one) in wanted]
+        tags.add(context, tags.THEN_PUBLISH, tags.listed(locales))
         try:
             report = _buy(context, catalog, slices, is_backfill=bool(keys) and not tags.is_automated(context.run))
         except ConfigError:
@@ -51,13 +52,10 @@ def translations(context: dg.AssetExecutionContext, project: ProjectFolder) -> I
             raise StoppedError(" ".join([f"{len(report.unfinished):,} partitions have gaps.", *report.problems]))
 
 
-def _slices(run: dg.DagsterRun, catalog: Catalog, keys: Collection[str]) -> list[Slice]:
-    """What has left catalog.toml or the feeds since the run was requested is dropped."""
-    if keys:
-        wanted = set(keys)
-        return [one for one in catalog.slices() if partitions.slice_key(one) in wanted]
-    locales = tags.locales_in(run.tags.get(tags.LOCALES, "")) or catalog.settings.locales
-    return [one for one in catalog.slices() if one[0] in locales]
+def _locales(run: dg.DagsterRun, catalog: Catalog, keys: Collection[str]) -> list[str]:
+    """One that has left catalog.toml since the run was requested is dropped."""
+    named = {key.rpartition("|")[2] for key in keys} or tags.locales_in(run.tags.get(tags.LOCALES, ""))
+    return [locale for locale in catalog.settings.locales if not named or locale in named]
 
 
 def _buy(context: dg.AssetExecutionContext, catalog: Catalog, slices: list[Slice], *, is_backfill: bool) -> FillReport:
