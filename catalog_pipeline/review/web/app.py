@@ -42,6 +42,7 @@ class _Sample(msgspec.Struct):
 def create_app(site: Site, access: Access) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
+        pages.compile_templates()
         site.indexer.start()
         yield
         await run_in_threadpool(site.indexer.stop)

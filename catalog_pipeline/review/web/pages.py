@@ -38,6 +38,12 @@ _TEMPLATES.filters.update(
 )
 
 
+def compile_templates() -> None:
+    """So that no reviewer's first page waits for it."""
+    for name in _TEMPLATES.list_templates():
+        _TEMPLATES.get_template(name)
+
+
 def site_of(request: Request) -> Site:
     site: Site = request.app.state.site
     return site
