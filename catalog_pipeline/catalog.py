@@ -1,5 +1,6 @@
 """A project with its store open, and the generation that each of its slices is on."""
 
+import gc
 import json
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -120,6 +121,8 @@ class Catalog:
 
 @contextmanager
 def open_catalog(root: Path) -> Iterator[Catalog]:
+    # A run makes millions of small objects and almost no cycles; by default, looking for them takes a fifth of its time.
+    gc.set_threshold(max(gc.get_threshold()[0], 50_000))
     project = load_project(root)
     with closing(open_store(project.database_url, project.root, project.settings.project)) as store:
         yield Catalog(project, store)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from catalog_pipeline.checks.prose import unaccented
 from catalog_pipeline.checks.violation import Violation, not_copied
-from catalog_pipeline.text.protected import protected_spans
+from catalog_pipeline.text.protected import may_hold_placeholder, protected_spans
 
 # What is filled in or run by position: `%s`, `{}`, template tags and shortcodes.
 _POSITIONAL = re.compile(r"%[-+0#.\d]*[a-z@]+$|\{\}|\{%-?\s*(?:end)?(?:if|unless|for|case|else|elsif|when)\b")
@@ -17,7 +17,7 @@ _CASE_ENDING = re.compile(r"['’][^\W\d_]{1,6}$|:[a-zä]{1,4}$")
 
 def placeholders_in(markup: str) -> list[str]:
     """The placeholders of a text whose tags are still in it."""
-    if "{" not in markup and "%" not in markup and "[" not in markup:
+    if not may_hold_placeholder(markup):
         return []
     return [markup[span.start : span.end] for span in protected_spans(markup) if span.kind == "placeholder"]
 

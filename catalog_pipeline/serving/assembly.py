@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from catalog_pipeline.checks import check_structure
 from catalog_pipeline.hashing import number
 from catalog_pipeline.project.prompts import kind_family
@@ -55,18 +57,21 @@ class Job:
         if room >= total or room < len(lengths):
             return False
         for at, length in lengths.items():
-            self.wishes[at] = self.wishes[at]._replace(max_length=max(1, length * room // total))
+            self.wishes[at] = replace(self.wishes[at], max_length=max(1, length * room // total))
         return True
 
 
-def assemble_all(jobs: Sequence[Job], chooser: SegmentChooser) -> list[Served]:
-    """A limit is sent only where the source or a first translation exceeds it, since it keeps a text from reuse."""
+def assemble_all(jobs: Sequence[Job], chooser: SegmentChooser, *, drafts: bool = True) -> list[Served]:
+    """A limit is sent only where the source or a first translation exceeds it, since it keeps a text from reuse.
+
+    Without `drafts`, a text that still needs a segment is not put together.
+    """
     limited = [job for job in jobs if job.text.max_length]
     for job in limited:
         job.shorten({at: len(wish.source) for at, wish in job.wishes.items()}, len(job.text.source))
     _choose(jobs, chooser)
     _choose([job for job in limited if _asks_for_less(job)], chooser)
-    return [_served(job, chooser) for job in jobs]
+    return [_served(job, chooser, drafts) for job in jobs]
 
 
 def _choose(jobs: Sequence[Job], chooser: SegmentChooser) -> None:
@@ -82,7 +87,7 @@ def _asks_for_less(job: Job) -> bool:
     return job.shorten(lengths, len(job.assembled()))
 
 
-def _served(job: Job, chooser: SegmentChooser) -> Served:
+def _served(job: Job, chooser: SegmentChooser, drafts: bool) -> Served:
     text, parts = job.text, job.parts
     needs, findings = [], []
     for at, (_, _, standing) in enumerate(parts):
@@ -91,6 +96,8 @@ def _served(job: Job, chooser: SegmentChooser) -> Served:
                 findings.append(_segment_finding(standing, at))
             else:
                 needs.append(standing)
+    if needs and not drafts:
+        return Served(None, "missing", False, needs=needs)
     whole = all(part.output is not None for part in parts)
     output = job.assembled() if any(part.output is not None for part in parts) else None
     if output is not None:

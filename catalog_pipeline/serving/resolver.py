@@ -26,7 +26,7 @@ _STALE = Violation("stale", "The source has changed since this field was decided
 class Resolver:
     """`slices` gives each category's generation. With `in_detail`, no stored rendering hides a text's parts.
 
-    With `until`, decisions after that id are not seen.
+    With `until`, decisions after that id are not seen. Without `drafts`, an unfinished text gives only its needs.
     """
 
     def __init__(
@@ -37,6 +37,7 @@ class Resolver:
         *,
         in_detail: bool = False,
         until: int | None = None,
+        drafts: bool = True,
     ) -> None:
         self.locale = locale
         self.generations = {name: generation for (code, name), generation in slices.items() if code == locale}
@@ -46,7 +47,8 @@ class Resolver:
             self.decisions = min(self.decisions, until)
         self._catalog = catalog
         self._in_detail = in_detail
-        self._chooser = SegmentChooser(catalog, locale, until)
+        self._chooser = SegmentChooser(catalog, locale, until, in_detail=in_detail)
+        self._drafts = drafts
         self.corrections = self._chooser.corrections
         self.stamp = number(self._chooser.stamp)
 
@@ -84,7 +86,9 @@ class Resolver:
                 served[text_id] = Served(text.source, "translated")
             else:
                 jobs.append(Job(text, texts.document(text), generation))
-        served |= zip((job.text.id for job in jobs), assemble_all(jobs, self._chooser), strict=True)
+        served |= zip(
+            (job.text.id for job in jobs), assemble_all(jobs, self._chooser, drafts=self._drafts), strict=True
+        )
         fresh = ((text_id, served[text_id]) for text_id in unrendered if not self._in_detail)
         final = {text_id: one.text for text_id, one in fresh if one.text and not one.needs and not one.findings}
         renderings.save(store, edition, final)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.checks import format_numbers
@@ -16,8 +18,11 @@ from catalog_pipeline.store.translations import Known
 from catalog_pipeline.text.keys import Ask, Generation
 from catalog_pipeline.text.measures import needs_no_translation
 
+_REMEMBERED = 150_000
+"""Passed segments that all the locales together keep in memory, since shops repeat them from chunk to chunk."""
 
-class Wish(NamedTuple):
+
+class Wish(Struct, frozen=True, cache_hash=True, gc=False):
     """A segment as a field wants it."""
 
     source: str
@@ -31,11 +36,13 @@ class Wish(NamedTuple):
 
 
 class SegmentChooser:
-    def __init__(self, catalog: Catalog, locale: str, until: int | None = None) -> None:
+    def __init__(self, catalog: Catalog, locale: str, until: int | None = None, *, in_detail: bool = False) -> None:
         self._catalog = catalog
         self._locale = locale
         self._glossary = catalog.project.glossary
         self._reused = catalog.settings.reuse.get(locale)
+        self._passed: dict[Wish, Part] = {}
+        self._room = 0 if in_detail else _REMEMBERED // len(catalog.settings.locales)
         self.checker = Checker(catalog.settings)
         self.corrections: dict[tuple[str, str], Decision] = {
             (one.source, one.kind): one
@@ -53,7 +60,9 @@ class SegmentChooser:
         parts: dict[Wish, Part] = {}
         asks: dict[Wish, list[Ask]] = {}
         for wish in dict.fromkeys(wishes):
-            if correction := self.corrections.get((wish.source, kind_family(wish.kind))):
+            if passed := self._passed.get(wish):
+                parts[wish] = passed
+            elif correction := self.corrections.get((wish.source, kind_family(wish.kind))):
                 parts[wish] = Part("correction", wish.source if correction.text is None else correction.text)
             elif not wish.rejections and needs_no_translation(wish.source, self._locale):
                 parts[wish] = Part("kept", format_numbers(wish.source, wish.source, wish.source_locale, self._locale))
@@ -62,11 +71,17 @@ class SegmentChooser:
             else:
                 parts[wish] = Part("kept", wish.source)
         known = translations.known(self._catalog.store, {ask.base for options in asks.values() for ask in options})
-        return parts | {wish: self._part(options, known) for wish, options in asks.items()}
+        if len(self._passed) >= self._room:
+            self._passed.clear()
+        for wish, options in asks.items():
+            part = parts[wish] = self._part(options, known)
+            if part.origin == "model" and len(self._passed) < self._room:
+                self._passed[wish] = Part("model", part.output)
+        return parts
 
     def _asks(self, wish: Wish) -> list[Ask]:
         """The locale's own ask comes last, after the one that it may reuse. None if glossary terms are all there is."""
-        source, kind, brand, source_locale, generation, max_length, note, rejections = wish
+        source, kind, brand, source_locale, generation, max_length, note, rejections = astuple(wish)
         terms = self._glossary.terms_for(source, self._locale, kind, brand)
         if terms and only_kept_terms(source, terms):
             return []

@@ -98,6 +98,7 @@ class Store:
         if self.is_sqlite:
             connection.isolation_level = None
             connection.execute("PRAGMA cache_size = -32000")
+            connection.execute("PRAGMA wal_autocheckpoint = 10000")
             connection.execute("PRAGMA journal_size_limit = 67108864")
         else:
             connection.execute(f'SET search_path TO "{self.schema}"; SET lock_timeout = {_TURN_SECONDS * 1000}')

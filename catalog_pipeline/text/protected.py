@@ -42,6 +42,11 @@ _EMAIL = re.compile(
 )
 
 
+def may_hold_placeholder(text: str) -> bool:
+    """Much quicker than finding every span, and never wrongly False."""
+    return "{" in text or ("%" in text and bool(_PRINTF.search(text))) or ("[" in text and any(_shortcodes(text)))
+
+
 def protected_spans(text: str) -> Iterator[Span]:
     """The protected stretches of a text, in order and without overlap.
 

@@ -55,7 +55,9 @@ class Search:
     def __init__(self, catalog: Catalog, slices: Mapping[Slice, Generation]) -> None:
         self._store = catalog.store
         self._by_category = feeds.texts_by_category(self._store)
-        self._resolvers = [Resolver(catalog, locale, slices) for locale in dict.fromkeys(code for code, _ in slices)]
+        self._resolvers = [
+            Resolver(catalog, locale, slices, drafts=False) for locale in dict.fromkeys(code for code, _ in slices)
+        ]
         self._doubtful: dict[int, int] = defaultdict(int)
         """For each text that may lack something, a bit for each locale in which it may."""
         for bit, resolver in enumerate(self._resolvers):
