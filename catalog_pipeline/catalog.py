@@ -121,7 +121,7 @@ class Catalog:
 
 @contextmanager
 def open_catalog(root: Path) -> Iterator[Catalog]:
-    # A run makes millions of small objects and almost no cycles; by default, looking for them takes a fifth of its time.
+    # A run makes millions of small objects and almost no cycles. Looking for them often is wasted time.
     gc.set_threshold(max(gc.get_threshold()[0], 50_000))
     project = load_project(root)
     with closing(open_store(project.database_url, project.root, project.settings.project)) as store:
