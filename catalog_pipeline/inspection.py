@@ -5,13 +5,12 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass
 
-from catalog_pipeline.checks.language import seeming_language
+from catalog_pipeline.checks.language import prevailing_language
 from catalog_pipeline.feeds.model import Feed, Outline
 from catalog_pipeline.text import fingerprint, parse
 from catalog_pipeline.translation.tokens import count_tokens
 
 _SEGMENTS_SAMPLED = 400
-_SEGMENTS_PER_VOTE = 20
 
 
 @dataclass(frozen=True)
@@ -58,12 +57,6 @@ def inspect_feed(feed: Feed, source_locale: str) -> Inspection:
                     # Ranking by a checksum samples the whole file, whatever its order.
                     keep = heapq.heappush if len(sample) < _SEGMENTS_SAMPLED else heapq.heappushpop
                     keep(sample, (zlib.crc32(segment.text.encode()), segment.text))
-    language = _language([text for _, text in sorted(sample)])
+    language = prevailing_language([text for _, text in sorted(sample)])
     counts = len(products), len(categories), names, segments, len(distinct), tokens
     return Inspection(feed.outline(), language, *counts, conflict)
-
-
-def _language(texts: list[str]) -> str | None:
-    groups = (" ".join(texts[at : at + _SEGMENTS_PER_VOTE]) for at in range(0, len(texts), _SEGMENTS_PER_VOTE))
-    votes = Counter(language for group in groups if (language := seeming_language(group)))
-    return max(votes, key=votes.__getitem__, default=None)

@@ -1,7 +1,8 @@
 """The text is translated, and into the right language."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -31,6 +32,7 @@ _FEWEST_WORDS = 4
 _FEWEST_BYTES = 20
 _LONGEST_NAME = 7
 _SAMPLE = 1000
+_TEXTS_PER_VOTE = 20
 # How much likelier, in log units for each square root of a byte, another language must be.
 _MARGIN = 2.0
 
@@ -43,6 +45,19 @@ def seeming_language(text: str) -> str | None:
     best = next(iter(scores))
     rival = next(score for language, score in scores.items() if language not in _kin(best))
     return best if scores[best] - rival > _MARGIN / 4 else None
+
+
+def prevailing_language(texts: Sequence[str]) -> str | None:
+    """By a vote among groups of short texts. Latin is taken for placeholder text."""
+    groups = (" ".join(texts[at : at + _TEXTS_PER_VOTE]) for at in range(0, len(texts), _TEXTS_PER_VOTE))
+    votes = Counter(language for group in groups if (language := seeming_language(group)) not in (None, "la"))
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def other_language(texts: Sequence[str], locale: str) -> str | None:
+    """The language of the texts, if there are enough to tell and it is not the locale's."""
+    seeming = prevailing_language(texts) if len(texts) >= _TEXTS_PER_VOTE else None
+    return None if seeming in _kin(cldr(locale).language) else seeming
 
 
 def language_violations(source: str, target: str, source_locale: str, locale: str) -> Iterator[Violation]:

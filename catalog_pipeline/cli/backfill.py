@@ -8,6 +8,7 @@ from catalog_pipeline.cli.plan import describe
 from catalog_pipeline.cli.shared import agrees, category_option, here, locale_option, say
 from catalog_pipeline.cli.spending import conclude, spending_options, terms_of
 from catalog_pipeline.errors import FeedError, StoppedError
+from catalog_pipeline.phrases import counted
 
 
 @click.command()
@@ -33,5 +34,5 @@ def backfill(locales: tuple[str, ...], categories: tuple[str, ...], yes: bool, *
         with terms_of(catalog, **spending) as terms:
             outcome = pipeline.backfill(catalog, ingested, slices, terms)
         behind = [one for one, on in catalog.slices().items() if on != catalog.generation]
-        say(f"Moved {len(outcome.moved):,} slices to {catalog.generation}; {len(behind):,} remain on another.")
+        say(f"Moved {counted(len(outcome.moved), 'slice')} to {catalog.generation}; {len(behind):,} remain on another.")
         conclude(catalog, outcome)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from catalog_pipeline.cli.shared import category_option, here, json_option, locale_option, print_json, printable, say
+from catalog_pipeline.phrases import counted
 
 if TYPE_CHECKING:
     from catalog_pipeline.migration.diff import Comparison
@@ -40,7 +41,7 @@ def diff(
     if as_json:
         return print_json({"compared": compared, "differing": differing, "texts": [one._asdict() for one in shown]})
     _print_side_by_side(shown)
-    return say(f"{differing:,} of {compared:,} texts differ; {len(shown):,} shown.")
+    return say(f"{differing:,} of {counted(compared, 'text')} differ; {len(shown):,} shown.")
 
 
 def _print_side_by_side(comparisons: list["Comparison"]) -> None:

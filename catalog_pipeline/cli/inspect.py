@@ -66,7 +66,7 @@ def _print_report(report: dict[str, Any]) -> None:
     line("Not translated", names("untouched"))
     line("Language", _language(report["language"], report["source_locale"]))
     line("Products", "{products:,}, in {categories:,} categories".format_map(report))
-    line("Fields", "{fields:,}, in {segments:,} segments".format_map(report))
+    line("Fields", "{fields:,}, codes and sizes included, in {segments:,} segments".format_map(report))
     line("Each locale", "{distinct_segments:,} distinct segments, {tokens:,} tokens of text".format_map(report))
     if locales := report["locales"]:
         tokens = report["tokens"] * len(locales)

@@ -15,8 +15,10 @@ from catalog_pipeline.cli.shared import (
     print_json,
     print_table,
     say,
+    say_unused_settings,
 )
 from catalog_pipeline.errors import ConfigError, FeedError
+from catalog_pipeline.phrases import counted
 
 if TYPE_CHECKING:
     from catalog_pipeline.migration.plan import Plan
@@ -35,11 +37,13 @@ def plan(
     from catalog_pipeline.migration.plan import plan_backfill
     from catalog_pipeline.migration.selection import select_slices
     from catalog_pipeline.pipeline import ingest
+    from catalog_pipeline.project.locales import language_name
     from catalog_pipeline.translation.pricing import unknown_price_remedy
 
     with here() as catalog:
         if errors := ingest(catalog).errors:
             raise FeedError("\n".join(errors.values()))
+        say_unused_settings(catalog)
         result = plan_backfill(catalog, select_slices(catalog, locales, categories), batch=batch)
     if as_json:
         print_json(asdict(result))
@@ -49,7 +53,10 @@ def plan(
             for s in result.slices
         )
         print_table(["locale", "category", "is on", "fields", "to send", "tokens in", "tokens out", "cost"], rows)
-        say(f"\n{describe(result)}")
+        codes = dict.fromkeys(one.locale for one in result.slices)
+        say(f"\nInto {', '.join(f'{language_name(code)} ({code})' for code in codes)}.\n{describe(result)}")
+    for warning in result.warnings:
+        say(warning, err=True)
     remedy = unknown_price_remedy(catalog.generation.model)
     if result.cost is None and max_cost is not None:
         raise ConfigError(f"--max-cost needs the model's price, which is unknown. {remedy}")
@@ -62,7 +69,7 @@ def plan(
 
 def describe(plan: "Plan") -> str:
     text = (
-        f"To reach {plan.generation}: {plan.segments:,} segments in {plan.requests:,} requests, "
+        f"To reach {plan.generation}: {counted(plan.segments, 'segment')} in {counted(plan.requests, 'request')}, "
         f"{plan.tokens_in:,} tokens in, {plan.tokens_out:,} out, cost {money(plan.cost)}."
     )
     caveat = "\nOutput is counted as long as the source until this model has replied; most languages take more tokens."

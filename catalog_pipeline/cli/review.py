@@ -6,6 +6,7 @@ from catalog_pipeline.cli import review_fields, review_files
 from catalog_pipeline.cli.review_serve import serve
 from catalog_pipeline.cli.review_shared import publish_and_report
 from catalog_pipeline.cli.shared import here, locale_option, say
+from catalog_pipeline.phrases import counted
 
 
 @click.group(commands=[*review_fields.COMMANDS, *review_files.COMMANDS, serve])
@@ -22,7 +23,7 @@ def sample(size: int, locales: tuple[str, ...]) -> None:
 
     with here() as catalog:
         for locale in catalog.project.choose_locales(locales):
-            say(f"Queued {queue_sample(catalog, locale, size):,} fields in {locale}.")
+            say(f"Queued {counted(queue_sample(catalog, locale, size), 'field')} in {locale}.")
 
 
 @review.command()

@@ -51,11 +51,16 @@ def _chosen(locale: str, **names: Any) -> Iterator[tuple["Catalog", str, list["P
 
 
 def _decide(action: str, names: dict[str, Any], **details: Any) -> None:
+    from catalog_pipeline.checks.violation import quoted
     from catalog_pipeline.review.deciding import decide_alike
     from catalog_pipeline.review.preparing import Request
+    from catalog_pipeline.store.feeds import texts
+    from catalog_pipeline.text import normalize
 
     with _chosen(**names) as (catalog, locale, places):
         decide_alike(catalog, locale, places, Request(action, **details))
+        source = texts(catalog.store, [places[0].text_id])[places[0].text_id].source
+        say(f"Source, as last read: {quoted(normalize(source))}")
         say(f"{_DONE.get(action, 'The next run asks again for')} {places[0].name} of {places[0].product} in {locale}.")
         shared.publish_and_report(catalog, [locale])
 

@@ -8,6 +8,7 @@ import click
 from catalog_pipeline.cli import review_shared as shared
 from catalog_pipeline.cli.shared import here, locale_option, say
 from catalog_pipeline.errors import FeedError
+from catalog_pipeline.phrases import counted
 
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _ADOPTION = {
@@ -32,7 +33,7 @@ def export(file: Path, locales: tuple[str, ...], everything: bool, force: bool) 
     with here() as catalog:
         chosen = catalog.project.choose_locales(locales)
         report = export_file(catalog, file, chosen, everything=everything, force=force)
-    say(f"Wrote {report.rows:,} fields to {file}.")
+    say(f"Wrote {counted(report.rows, 'field')} to {file}.")
     for row in report.too_long:
         say(f"Left out {row.field} of {row.product} in {row.locale}: too long for a cell. Use XLIFF.", err=True)
 
@@ -51,11 +52,13 @@ def import_(file: Path, **options: Any) -> None:
     with here() as catalog:
         report = import_file(catalog, file, Options(**options))
         say(
-            f"Saved {len(report.decisions):,} decisions; {report.repeated:,} were saved before, "
+            f"Saved {counted(len(report.decisions), 'decision')}; {report.repeated:,} were saved before, "
             f"{len(report.passed_over):,} were not applied, and {report.untouched:,} rows were left alone."
         )
         for line in listed(file, report.passed_over):
             say(f"Not applied: {line}", err=True)
+        if report.passed_over and not options["overwrite"]:
+            say("--overwrite applies the rows that someone else has decided since the export.", err=True)
         shared.publish_and_report(catalog, report.locales)
 
 

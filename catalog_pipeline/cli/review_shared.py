@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from catalog_pipeline.cli.shared import say
+from catalog_pipeline.cli.shared import say_published
 from catalog_pipeline.errors import FeedError, ReviewError
 
 if TYPE_CHECKING:
@@ -50,5 +50,4 @@ def publish_and_report(catalog: "Catalog", locales: Collection[str]) -> None:
     report = publish_locales(catalog, locales)
     if report.errors:
         raise FeedError(" ".join(report.errors.values()))
-    written, out = len(report.written), catalog.settings.storage.out
-    say(f"Published {written} files in {out}/." if written else "No file needed writing.")
+    say_published(catalog, report)

@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from catalog_pipeline.phrases import counted
+
 if TYPE_CHECKING:
     from catalog_pipeline.catalog import Catalog
+    from catalog_pipeline.publish.publishing import PublishReport
 
 locale_option = click.option(
     "--locale", "locales", multiple=True, metavar="L", help="Only this locale. May be repeated."
@@ -82,3 +85,15 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, err:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
         cells = [gap + cell if right else cell + gap for cell, gap, right in zip(line, gaps, numeric, strict=True)]
         say("  ".join(cells).rstrip(), err=err)
+
+
+def say_published(catalog: "Catalog", report: "PublishReport") -> None:
+    out = catalog.settings.storage.out
+    for path in report.withdrawn:
+        say(f"Deleted {out}/{path.parent.name}/{path.name}, as its feed is gone.")
+    say(f"Published {counted(len(report.written), 'file')} in {out}/." if report.written else "No file needed writing.")
+
+
+def say_unused_settings(catalog: "Catalog") -> None:
+    for name in catalog.project.unused_feed_tables():
+        say(f'Warning: [feeds."{name}"] in catalog.toml matches no feed, so it has no effect.', err=True)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from catalog_pipeline.cli.shared import money, say
+from catalog_pipeline.cli.shared import money, say, say_published, say_unused_settings
+from catalog_pipeline.phrases import counted
 
 if TYPE_CHECKING:
     from catalog_pipeline.catalog import Catalog
@@ -36,6 +37,7 @@ def terms_of(
     from catalog_pipeline.project.settings import Budget
     from catalog_pipeline.translation.purchase import Terms
 
+    say_unused_settings(catalog)
     configured = catalog.settings.budget
     cap = Budget(
         max_cost=configured.max_cost if max_cost is None else max_cost,
@@ -71,7 +73,7 @@ def _progress_lines() -> Iterator[Callable[[int, int], None]]:
         done, total = done + settled, total + added
         if time.monotonic() - shown >= _LOG_SECONDS:
             shown = time.monotonic()
-            say(f"Translating: {done:,} of {total:,} segments", err=True)
+            say(f"Translating: {done:,} of {counted(total, 'segment')}", err=True)
 
     yield advance
 
@@ -80,29 +82,31 @@ def conclude(catalog: "Catalog", outcome: "Outcome") -> None:
     """Print the summary and the problems, and exit with the outcome's status."""
     from catalog_pipeline.status import field_counts, withheld_products
 
-    counts = [counted for locale, counted in field_counts(catalog).items() if locale in outcome.locales]
+    counts = [some for locale, some in field_counts(catalog).items() if locale in outcome.locales]
     fields, missing, review, stale = (sum(c[n] for c in counts) for n in ("fields", "missing", "needs_review", "stale"))
     bill, reused = outcome.filled.bill, max(0, fields - max(missing, outcome.filled.asked.total()))
     if fields:
         say(
-            f"{fields:,} fields in {', '.join(outcome.locales)}: {reused:,} reused, "
-            f"{review + stale:,} waiting for review, {missing:,} missing."
+            f"{counted(fields, 'field')} in {', '.join(outcome.locales)}: {reused:,} reused. "
+            f"In all, {review + stale:,} waiting for review and {missing:,} missing."
         )
         say(
-            f"Sent {bill.segments:,} segments in {bill.requests:,} requests: "
+            f"Sent {counted(bill.segments, 'segment')} in {counted(bill.requests, 'request')}: "
             f"{bill.tokens_in:,} tokens in, {bill.tokens_out:,} out, cost {money(bill.cost)}."
         )
-        written = len(outcome.published.written)
-        say(f"Published {written} files in {catalog.settings.storage.out}/." if written else "No file needed writing.")
+        say_published(catalog, outcome.published)
     for locale, withheld in withheld_products(catalog).items():
         if locale in outcome.locales:
             names = ", ".join(withheld["examples"][:5])
             say(
-                f"Withheld from {locale} until translated: {withheld['products']:,} products, such as {names}.",
+                f"Withheld from {locale} for now: {counted(withheld['products'], 'product')}, such as {names}.",
                 err=True,
             )
     for feed in outcome.ingested.shrunk if outcome.ingested.changed_fields else ():
-        say(f"Warning: {feed.name} has shrunk from {feed.previous_products:,} to {feed.products:,} products.", err=True)
+        say(
+            f"Warning: {feed.name} has shrunk from {feed.previous_products:,} to {counted(feed.products, 'product')}.",
+            err=True,
+        )
     for problem in outcome.filled.problems:
         say(problem, err=True)
     for error in outcome.feed_errors.values():

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from catalog_pipeline.cli.shared import here, json_option, money, print_json, print_table, say
+from catalog_pipeline.phrases import counted
 
 _LISTED_CATEGORIES = 8
 
@@ -22,12 +23,15 @@ def status(as_json: bool) -> None:
         return print_json(report)
     say(f"Generation: {report['generation']}")
     for feed in report["feeds"]:
-        say(f"Feed: {feed['name']} ({feed['format']}, {feed['products']:,} products)")
+        say(f"Feed: {feed['name']} ({feed['format']}, {counted(feed['products'], 'product')})")
     say()
     header = ["locale", "fields", *(state.replace("_", " ") for state in STATES)]
     print_table(header, ([locale, *counts.values()] for locale, counts in report["locales"].items()))
     for locale, withheld in report["withheld"].items():
-        say(f"Withheld from {locale}: {withheld['products']:,} products, such as {', '.join(withheld['examples'][:5])}")
+        say(
+            f"Withheld from {locale}: {counted(withheld['products'], 'product')}, "
+            f"such as {', '.join(withheld['examples'][:5])}"
+        )
     _print_other_generations(report["other_generations"])
     _print_violations(report["violations"])
     _print_samples(report["samples"])

@@ -7,6 +7,7 @@ import click
 
 from catalog_pipeline.cli.shared import agrees, here, print_table, say
 from catalog_pipeline.errors import StoppedError
+from catalog_pipeline.phrases import counted
 
 
 @click.group()
@@ -37,7 +38,7 @@ def copy(source: str | None, target: str | None) -> None:
     ):
         counts = copy_store(original, duplicate)
     say(
-        f"Copied {counts['translation']:,} translations and {counts['review']:,} decisions "
+        f"Copied {counted(counts['translation'], 'translation')} and {counted(counts['review'], 'decision')} "
         f"({sum(counts.values()):,} rows in all) from {original} to {duplicate}."
     )
 
@@ -68,4 +69,4 @@ def prune(names: tuple[str, ...], yes: bool) -> None:
         if not yes and not agrees("Remove them? Going back to them would mean paying again."):
             raise StoppedError("Nothing was removed. Answer y, or pass --yes.")
         pruning.prune(catalog, chosen)
-    return say(f"Removed {sum(held.translations.total() for held in shown.values()):,} translations.")
+    return say(f"Removed {counted(sum(held.translations.total() for held in shown.values()), 'translation')}.")

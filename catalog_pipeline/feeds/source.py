@@ -96,8 +96,9 @@ class Source:
 
     def encoding_error(self, found: bytes) -> FeedError:
         return self.error(
-            f"this is not {self.encoding} text: it holds {repr(found)[1:]}. Save it as UTF-8, or name its encoding, "
-            f"such as cp1252, utf-16 or shift_jis, {self.setting(encoding='cp1252')}"
+            f"this is not {self.encoding} text: it holds {repr(found)[1:]}. Save it as UTF-8, or name its encoding: "
+            "Excel's CSV is often cp1252, and its Unicode Text is utf-16. A workbook's name must end in .xlsx. "
+            f"Put the encoding {self.setting(encoding='utf-16' if self.encoding == 'cp1252' else 'cp1252')}"
         )
 
     def _is_utf8_beyond_ascii(self) -> bool:

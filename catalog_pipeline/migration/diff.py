@@ -49,7 +49,7 @@ def compare(
             pairs[one] = (before, after)
     if not pairs:
         raise ConfigError(
-            "These slices have been on one generation only. Try another with `catalog-pipeline backfill`."
+            "These slices have translations of one generation only. Try another with `catalog-pipeline backfill`."
         )
     by_category = feeds.texts_by_category(catalog.store)
     for locale in dict.fromkeys(code for code, _ in pairs):

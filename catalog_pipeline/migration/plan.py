@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.store import feeds, generations, spend
@@ -12,6 +12,7 @@ from catalog_pipeline.translation.packing import Pack, pack
 from catalog_pipeline.translation.pricing import price
 from catalog_pipeline.translation.providers.base import Usage
 from catalog_pipeline.translation.request import build_request, input_tokens, output_tokens
+from catalog_pipeline.translation.source_language import language_doubts
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Plan:
     tokens_in: int = 0
     tokens_out: int = 0
     cost: float | None = 0.0
+    warnings: list[str] = field(default_factory=list)
     calibrated: bool = True
     """False where no reply of this model shows how long its translations are. They then count as the source."""
 
@@ -53,6 +55,8 @@ def plan_backfill(catalog: Catalog, slices: Collection[Slice], *, batch: bool | 
     counted: set[bytes] = set()
     for wave in Search(catalog, dict.fromkeys(slices, catalog.generation)).waves():
         needs = [need for key, need in wave.needs.items() if key[:12] not in counted]
+        if not counted and any(row.generation is None for row in plan.slices):
+            plan.warnings = language_doubts(needs)
         counted.update(key[:12] for key in wave.needs)
         for packed in pack(needs, model, 1 if plan.batch else model.concurrency):
             locale = packed[0].ask.locale

@@ -52,10 +52,14 @@ class Project:
     def feed_options(self, name: str) -> FeedOptions:
         """Every matching table applies, the one with the exact name last."""
         values: dict[str, Any] = {}
-        for pattern in sorted(self.settings.feeds, key=lambda pattern: pattern.casefold() == name.casefold()):
-            if pattern.casefold() == name.casefold() or fnmatchcase(name.casefold(), pattern.casefold()):
+        for pattern in sorted(self.settings.feeds, key=lambda pattern: _file_pattern(pattern) == name.casefold()):
+            if _matches(pattern, name):
                 values |= self.settings.feeds[pattern]
         return msgspec.convert(values, FeedOptions, strict=False)
+
+    def unused_feed_tables(self) -> list[str]:
+        names = [path.name for path in self.feed_files()] if self.settings.feeds else []
+        return [pattern for pattern in self.settings.feeds if names and not any(_matches(pattern, n) for n in names)]
 
     def source_locale_of(self, name: str) -> str:
         return self.feed_options(name).source_locale or self.settings.source_locale
@@ -78,6 +82,15 @@ class Project:
                 )
             chosen.append(locale)
         return tuple(dict.fromkeys(chosen)) or self.settings.locales
+
+
+def _file_pattern(pattern: str) -> str:
+    """People also write the folder: `feeds/shop.csv`."""
+    return pattern.rpartition("/")[2].casefold()
+
+
+def _matches(pattern: str, name: str) -> bool:
+    return _file_pattern(pattern) == name.casefold() or fnmatchcase(name.casefold(), _file_pattern(pattern))
 
 
 def load_project(root: Path) -> Project:

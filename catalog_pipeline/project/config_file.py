@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
@@ -51,6 +52,8 @@ def read_settings(path: Path) -> Settings:
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
+        if above := next((folder for folder in path.parents if (folder / path.name).is_file()), None):
+            raise ConfigError(f"Commands run in the project's own folder. Change to {above}.") from None
         raise ConfigError(
             f"There is no catalog.toml in {path.parent}. "
             "Change to a project's folder, or make one with `catalog-pipeline init DIR`."
@@ -97,9 +100,19 @@ def _hint(name: str, where: str) -> str:
     return near_names(name, _TABLES[re.split(r"\W", where)[0]].__struct_fields__)
 
 
+def require_url(url: str, where: str) -> None:
+    try:
+        parts = urlsplit(url)
+        is_whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_whole = False
+    if not is_whole or not url.isprintable() or " " in url:
+        raise ConfigError(f'{where}: write a whole URL, such as "http://127.0.0.1:8080/v1".')
+
+
 def _model(model: ModelSettings) -> ModelSettings:
-    if model.base_url and not re.match(r"https?://[^/\s]", model.base_url):
-        raise ConfigError('catalog.toml, model.base_url: write a whole URL, such as "http://127.0.0.1:8080/v1".')
+    if model.base_url:
+        require_url(model.base_url, "catalog.toml, model.base_url")
     if model.provider == "openai" and not model.name.strip():
         raise ConfigError('catalog.toml names no model. Under [model], add name = "<the model>".')
     return replace(model, name=model.name.strip() or LOCAL_MODEL)

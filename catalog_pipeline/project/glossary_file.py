@@ -42,7 +42,10 @@ class _GlossarySource(Source):
         return "or save the glossary as CSV UTF-8."
 
     def encoding_error(self, found: bytes) -> FeedError:
-        return self.error(f"this is not {self.encoding} text: it holds {repr(found)[1:]}. Save it as CSV UTF-8.")
+        return self.error(
+            f"this is not {self.encoding} text: it holds {repr(found)[1:]}. "
+            "Save it as CSV UTF-8, or set glossary_encoding."
+        )
 
 
 def read_rows(path: Path, encoding: str) -> list[Row]:

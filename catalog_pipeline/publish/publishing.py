@@ -1,6 +1,6 @@
 """Replaces the published files: each from the newest snapshot, whole or not at all."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cache
@@ -30,6 +30,8 @@ _TRIES = 5
 class PublishReport:
     written: list[Path] = field(default_factory=list)
     """Files that already held the right content are not among them."""
+    withdrawn: list[Path] = field(default_factory=list)
+    """Files that were deleted because their feed was."""
     errors: dict[str, str] = field(default_factory=dict)
 
 
@@ -47,7 +49,7 @@ def publish(catalog: Catalog, locales: Collection[str]) -> PublishReport:
     published = {name for name, _ in publications.publications(catalog.store)}
     for name in sorted(published | {feed.name for feed in feeds.stored_feeds(catalog.store)}):
         try:
-            report.written += _publish_feed(catalog.store, latest, name, sorted(locales))
+            _publish_feed(catalog.store, latest, name, sorted(locales), report)
         except FeedError as error:
             report.errors[name] = str(error)
         except OSError as error:
@@ -58,16 +60,19 @@ def publish(catalog: Catalog, locales: Collection[str]) -> PublishReport:
     return report
 
 
-def _publish_feed(store: Store, latest: Callable[[], Catalog], name: str, locales: Sequence[str]) -> list[Path]:
+def _publish_feed(
+    store: Store, latest: Callable[[], Catalog], name: str, locales: Sequence[str], report: PublishReport
+) -> None:
     for _ in range(_TRIES):
         # Everything is read under the lock, so whoever publishes later also saw the later state.
         with locked(store, *(f"publish {locale} {name}" for locale in locales)) as lock:
             catalog = latest()
             if (stored := _stored(catalog, name)) is None:
-                _withdraw(catalog, name, locales)
-                return []
+                report.withdrawn += _withdraw(catalog, name, locales)
+                return
             try:
-                return _write_files(catalog, stored, locales, lock)
+                report.written += _write_files(catalog, stored, locales, lock)
+                return
             except (_SupersededError, LockLostError, DraftTakenError):
                 continue
             except (FeedError, FileNotFoundError):
@@ -80,11 +85,12 @@ def _stored(catalog: Catalog, name: str) -> StoredFeed | None:
     return next((feed for feed in feeds.stored_feeds(catalog.store) if feed.name == name), None)
 
 
-def _withdraw(catalog: Catalog, name: str, locales: Sequence[str]) -> None:
+def _withdraw(catalog: Catalog, name: str, locales: Sequence[str]) -> Iterator[Path]:
     for feed, locale in publications.publications(catalog.store):
         if feed == name and locale in locales:
-            remove(catalog.project.folder(catalog.settings.storage.out) / locale / name)
+            remove(path := catalog.project.folder(catalog.settings.storage.out) / locale / name)
             publications.remove(catalog.store, name, locale)
+            yield path
 
 
 def _write_files(catalog: Catalog, stored: StoredFeed, locales: Sequence[str], lock: Lock) -> list[Path]:

@@ -39,7 +39,9 @@ def open_store(database_url: str | None, root: Path, project: str | None, *, as_
     except BaseException as error:
         store.close()
         if isinstance(error, StoreFailedError) and _MISCONFIGURED.search(error.cause):
-            raise ConfigError(f"The store at {store} cannot be opened: {error.cause}. Check its URL.") from None
+            raise ConfigError(
+                f"The store at {store} cannot be opened: {error.cause}. Check its URL or file name."
+            ) from None
         raise
     store.expect_to_stay()
     return store

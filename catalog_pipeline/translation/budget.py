@@ -58,4 +58,6 @@ class Allowance:
         cost, tokens = self._cap.max_cost, self._cap.max_tokens
         caps = [f"${cost:g}"] if cost is not None else []
         caps += [f"{tokens:,} tokens"] if tokens is not None else []
-        return CapReachedError(f"Stopped under the spend cap of {' and '.join(caps)}. Run again to go on, or raise it.")
+        used, _ = limits.used(self._catalog.store, self._scope)
+        remedy = "Run again to go on, or raise it." if used else "Not even one request fits under it: raise it."
+        return CapReachedError(f"Stopped under the spend cap of {' and '.join(caps)}. {remedy}")

@@ -1,11 +1,10 @@
 """One run's dealings with the model: what is still to be asked, and what each reply brought and cost."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from uuid import uuid4
 
 from catalog_pipeline.catalog import Catalog
-from catalog_pipeline.checks.language import seeming_language
 from catalog_pipeline.project.settings import Budget
 from catalog_pipeline.serving.standing import Checker, Standing, standing_of
 from catalog_pipeline.store import translations
@@ -15,9 +14,9 @@ from catalog_pipeline.translation.packing import Pack
 from catalog_pipeline.translation.pricing import price
 from catalog_pipeline.translation.providers.base import Reply, Request, Usage
 from catalog_pipeline.translation.request import build_request, input_tokens, output_tokens
+from catalog_pipeline.translation.source_language import language_doubts
 from catalog_pipeline.translation.tokens import count_tokens
 
-_SENTENCE = 60
 STARVED = (
     "The model reached its token limit before it gave any answer. Under [model.options], raise max_completion_tokens "
     "or lower reasoning_effort; on your own server, enlarge the context; with a spend cap, raise it."
@@ -86,13 +85,15 @@ class Purchase:
                 fresh.append(now)
         return fresh
 
-    def warm_up(self, needs: Iterable[Standing]) -> Iterator[None]:
+    def warm_up(self, needs: Collection[Standing]) -> Iterator[None]:
         """Load the prices and each locale's checks, a step at a time, while the first replies are awaited."""
-        for ask in {need.ask.locale: need.ask for need in needs if len(need.ask.source) > _SENTENCE}.values():
+        if "language" not in self.checker.disabled and not self.bill.requests:
+            for doubt in language_doubts(needs):
+                self.terms.notice(doubt)
+            yield
+        for ask in {need.ask.locale: need.ask for need in needs}.values():
             price(self.catalog.settings, ask.generation, Usage())
             self.checker.violations(ask, f"{ask.source} 1.5 kg")
-            if "language" not in self.checker.disabled:
-                seeming_language(ask.source)
             yield
 
     def request_for(self, needs: Pack) -> Request:

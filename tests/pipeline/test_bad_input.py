@@ -29,6 +29,7 @@ def published(shop):
         ({"model": {"api_key": "secret"}}, "OPENAI_API_KEY"),
         ({"model": {"name": None}}, "names no model"),
         ({"model": {"base_url": "localhost:8080"}}, "whole URL"),
+        ({"model": {"base_url": "http://127.0.0.1:8o80/v1"}}, "whole URL"),
         ({"checks": {"database_url": "postgresql://"}}, "belongs at the top"),
         ({"checks": {"disable": ["langauge"]}}, "Did you mean 'language'"),
         ({"feeds": {"*": {"encodng": "cp1252"}}}, "Did you mean 'encoding'"),
@@ -116,3 +117,31 @@ def test_init_writes_a_project_that_loads_and_never_overwrites_one(shop):
 def test_control_characters_from_a_feed_do_not_reach_the_terminal(shop):
     shop.write_products([{"handle": "a", "title": "Kettle", "type": "Pots\x1b]0;owned\x07"}])
     assert "\x1b" not in shop.cli("plan").output
+
+
+def test_a_server_address_from_the_environment_is_checked_too(published):
+    published.write_products(NEWER)
+    published.configure(model={"base_url": None})
+    published.env["OPENAI_BASE_URL"] = "127.0.0.1:9/v1"
+    assert "OPENAI_BASE_URL: write a whole URL" in published.cli("run", expect=2).stderr
+
+
+def test_a_feed_table_may_name_the_folder_and_one_that_matches_nothing_is_reported(shop, model):
+    shop.write_products(PRODUCTS)
+    shop.configure(feeds={"feeds/Products.csv": {"exclude": ["Title"]}, "prodcuts.csv": {"exclude": ["Type"]}})
+    warnings = shop.cli("run").stderr
+    assert "Steel kettle" not in model.sent
+    assert ("prodcuts.csv" in warnings, "Products.csv" in warnings) == (True, False)
+
+
+@pytest.mark.parametrize(("source_locale", "warns"), [("en", True), ("de", False)])
+def test_a_plan_notices_a_wrong_source_locale(shop, source_locale, warns):
+    shop.configure(source_locale=source_locale, locales=["fr"])
+    body = "Diese warme Jacke aus reiner Wolle hält auch bei {} Grad noch trocken."
+    shop.write_products([{"handle": f"p{n}", "title": "X1", "body": body.format(n)} for n in range(25)])
+    assert ("seems to be in the language 'de'" in shop.cli("plan").stderr) == warns
+
+
+def test_a_cap_below_one_request_says_so(shop):
+    shop.write_products(PRODUCTS)
+    assert "Not even one request" in shop.cli("run", "--max-tokens", 10, expect=1).stderr

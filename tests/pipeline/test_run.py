@@ -82,7 +82,7 @@ def test_feeds_share_translations_and_a_removed_feed_is_withdrawn(translated, mo
     translated.cli("run")
     assert (translated.output("de", "outlet.csv")[0]["Title"], model.requests) == ("Stéél kéttlé", [])
     second.unlink()
-    translated.cli("run")
+    assert "Deleted out/de/outlet.csv" in translated.cli("run").stdout
     assert list(translated.files()) == ["de/products.csv", "fr/products.csv"]
     assert translated.status()["locales"]["de"]["fields"] == 6
 

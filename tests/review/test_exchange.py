@@ -159,7 +159,7 @@ def test_keep_reject_and_skip_are_marks_too(shop, desk, model):
     }
     desk.save(edited(desk.export("--all"), changes))
     for saved in (2, 0):
-        assert f"Saved {saved} decisions" in shop.cli("review", "import", "queue.csv").stdout
+        assert f"Saved {saved} decision" in shop.cli("review", "import", "queue.csv").stdout
     assert desk.counts() == {"approved": 1, "missing": 1, "translated": 3}
 
 

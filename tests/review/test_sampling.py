@@ -35,7 +35,7 @@ def test_samples_survive_publishes_until_decided(shop, desk, database_url):
 def test_only_unread_machine_text_is_drawn_and_only_once(shop, desk, careless):
     desk.stock(MUG, COAT | {"options": None})
     desk.set("coat", "Title", "Wollmantel")
-    assert "Queued 1 fields" in shop.cli("review", "sample").stdout
+    assert "Queued 1 field " in shop.cli("review", "sample").stdout
     assert "Queued 0 fields" in shop.cli("review", "sample").stdout
     [sample] = [row for row in desk.export() if row["field"] != BODY]
     assert sample["source"] == "Stone mug"

@@ -8,11 +8,11 @@ from msgspec import Meta, Struct
 
 from catalog_pipeline.checks import Violation
 from catalog_pipeline.errors import ReviewError
+from catalog_pipeline.phrases import counted
 from catalog_pipeline.review import checking, deciding
 from catalog_pipeline.review.checking import ChecksFailedError
 from catalog_pipeline.review.fields import FieldView, view_fields
 from catalog_pipeline.review.preparing import Request, prepare, require_version
-from catalog_pipeline.review.web.labels import counted
 from catalog_pipeline.review.web.sheet import Sheet
 from catalog_pipeline.store import feeds, queue, reviews
 from catalog_pipeline.text.normalization import tidy

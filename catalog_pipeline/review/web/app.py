@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from catalog_pipeline.errors import CatalogError, StoppedError
+from catalog_pipeline.phrases import counted
 from catalog_pipeline.review.deciding import ConflictError
 from catalog_pipeline.review.fields import Version
 from catalog_pipeline.review.sampling import queue_sample
@@ -131,7 +132,7 @@ def _sample(request: Request, wish: _Sample) -> Response:
     catalog = site_of(request).catalog()
     locale = catalog.project.choose_locales((wish.locale,))[0]
     drawn = queue_sample(catalog, locale, wish.size)
-    message = f"{labels.counted(drawn, 'text')} added to the queue." if drawn else "No translation is left to draw."
+    message = f"{counted(drawn, 'text')} added to the queue." if drawn else "No translation is left to draw."
     return JSONResponse({"message": message, "next": f"/queue?locale={locale}&state=sample"})
 
 

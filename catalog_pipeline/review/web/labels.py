@@ -51,9 +51,5 @@ def direction(locale: str) -> str:
     return Locale.parse(locale, sep="-").text_direction
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def dollars(cost: float | None) -> str:
     return "Unknown" if cost is None else "Under $0.01" if 0 < cost < 0.01 else f"${cost:,.2f}"

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from catalog_pipeline.catalog import Catalog
+from catalog_pipeline.phrases import counted
 from catalog_pipeline.project.locales import language_name
 from catalog_pipeline.review.fields import view_fields
 from catalog_pipeline.review.web import labels, listing
@@ -28,7 +29,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals.update(STATES=labels.STATES, ACTIONS=labels.ACTIONS, NO_CATEGORY=listing.NO_CATEGORY)
 _TEMPLATES.globals.update(LONGEST_QUERY=LONGEST_QUERY)
 _TEMPLATES.filters.update(
-    {one.__name__: one for one in (labels.check_name, labels.direction, labels.counted, labels.dollars)},
+    {one.__name__: one for one in (labels.check_name, labels.direction, counted, labels.dollars)},
     language=language_name,
     readable=readable,
     violations=violations_in,

@@ -98,7 +98,9 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except openai.NotFoundError:
-        raise CatalogError("The model server has no Batch API (404). Set batch = false under [model].") from None
+        raise CatalogError(
+            "The model server has no Batch API (404). Run without --batch, or set batch = false."
+        ) from None
     except openai.APIStatusError as error:
         with suppress(TransientError):
             read_error(error.status_code, error.body, error.response.headers)

@@ -11,6 +11,7 @@ from typing import Any
 import openai
 
 from catalog_pipeline.errors import ConfigError, StoppedError
+from catalog_pipeline.project.config_file import require_url
 from catalog_pipeline.project.settings import ModelSettings
 from catalog_pipeline.translation.providers.base import Reply, Request, TransientError, UnaskableError, Usage
 
@@ -31,8 +32,10 @@ def client_arguments(settings: ModelSettings) -> dict[str, Any]:
         )
     if not (key.isascii() and key.isprintable()):
         raise ConfigError("OPENAI_API_KEY holds a line break or another character that no key has. Copy it again.")
+    if base_url := settings.base_url or os.environ.get("OPENAI_BASE_URL"):
+        require_url(base_url, "OPENAI_BASE_URL")
     timeout = openai.Timeout(settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS))
-    return {"api_key": key, "base_url": settings.base_url, "max_retries": 0, "timeout": timeout}
+    return {"api_key": key, "base_url": base_url or "https://api.openai.com/v1", "max_retries": 0, "timeout": timeout}
 
 
 def request_body(request: Request, settings: ModelSettings) -> dict[str, Any]:
@@ -87,6 +90,8 @@ def read_error(status: int, error: Any, headers: Mapping[str, str]) -> Reply:
     if status in (408, 409, 429) or status >= 500:
         raise TransientError(said, retry_after=_retry_after(headers), blames_request=status == 500)
     remedy = "Set json_mode = false" if "response_format" in message else "Check OPENAI_API_KEY and the settings"
+    if status in (404, 405):
+        remedy = "Check name, and base_url (or OPENAI_BASE_URL), which usually ends in /v1,"
     raise UnaskableError(f"The model server refused the request ({said}). {remedy} under [model] in catalog.toml.")
 
 
