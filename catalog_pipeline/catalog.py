@@ -92,7 +92,15 @@ class Catalog:
         entries = self.project.glossary.entries
         glossary.record(self.store, {(e.term, e.locale, e.kind, e.brand): e.translation for e in entries})
         generations.save_generation(self.store, self.generation)
+        self._start_beside_reused_locales(locales)
         self._move(dict.fromkeys(self._free_moves(locales)))
+
+    def _start_beside_reused_locales(self, locales: Collection[str]) -> None:
+        """A new regional slice starts where the translations that it reuses are."""
+        histories = generations.slice_histories(self.store) if self.settings.reuse else {}
+        for (base, name), history in histories.items():
+            new = [(code, name) for code in locales if self.settings.reuse.get(code) == base]
+            generations.move_slices(self.store, (one for one in new if one not in histories), history[-1])
 
     def move(self, slices: Mapping[Slice, Generation]) -> list[Slice]:
         """Move slices to our generation from the ones that they were on, and return those that moved."""

@@ -16,6 +16,7 @@ from catalog_pipeline.translation.filling import FillReport, fill
 from catalog_pipeline.translation.needs import Search
 from catalog_pipeline.translation.purchase import Purchase, Terms
 
+_TELLING_SEGMENTS = 5
 _FIRST_POLL_SECONDS = 0.25
 _LAST_POLL_SECONDS = 60
 
@@ -81,10 +82,20 @@ def _move(
         targets = {one: catalog.generation for one in slices if one in current}
         report = fill(purchase, targets, only_shorter=only_shorter)
         behind = [one for one in targets if current[one] != catalog.generation]
+        _hold_back_if_nothing_was_readable(catalog, report, behind)
         moved = catalog.move({one: current[one] for one in behind if one not in report.unfinished})
     if report.submitted:
         batches.await_moves(catalog.store, report.unfinished.intersection(behind), catalog.generation.id)
     return report, moved
+
+
+def _hold_back_if_nothing_was_readable(catalog: Catalog, report: FillReport, behind: list[Slice]) -> None:
+    """That is the server's fault and not the texts', and no reason to swap translations for the source."""
+    bill, locales = report.bill, {locale for locale, _ in behind}
+    suspect = bill.segments >= _TELLING_SEGMENTS and not bill.judged and not bill.mended and not report.submitted
+    if suspect and translations.forgive_unreadable(catalog.store, locales, catalog.generation.id):
+        report.unfinished.update(report.asked)
+        report.problems.append("No reply could be read, so no slice was moved. Check the model, and run again.")
 
 
 def pending_batches(catalog: Catalog) -> int:

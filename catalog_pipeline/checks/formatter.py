@@ -8,7 +8,7 @@ from catalog_pipeline.checks.codes import VERSIONED
 from catalog_pipeline.checks.locales import cldr, decimal_mark
 from catalog_pipeline.checks.markup import TAG
 from catalog_pipeline.checks.measures import shared_units
-from catalog_pipeline.checks.numerals import split_numeral
+from catalog_pipeline.checks.numerals import may_be_list, split_numeral
 from catalog_pipeline.checks.pairing import Pairing
 from catalog_pipeline.checks.prose import GAP, HOLE, aligned
 from catalog_pipeline.checks.quantities import Quantity
@@ -46,7 +46,7 @@ def _respellings(pairing: Pairing, target: str, source_locale: str, locale: str)
     measured = _measured(pairing)
     for old, new in pairing.pairs:
         written = target[new.start : new.start + len(new.spelling)]
-        if new.spelling.isdecimal() or not _ASCII_NUMERAL.fullmatch(written):
+        if new.spelling.isdecimal() or not _ASCII_NUMERAL.fullmatch(written) or may_be_list(new.spelling):
             continue
         copied = old.spelling == new.spelling
         digits = split_numeral(new.spelling, decimal_mark(source_locale if copied else locale))

@@ -16,6 +16,8 @@ NUMERAL = re.compile(
     re.VERBOSE,
 )
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ٬，،])(?:(?:[0-9]{3}\1)*|(?:[0-9]{2}\1)+)[0-9]{3}")
+_GROUP_RUN = re.compile(r"[0-9]{1,3}([.,])[0-9]{3}(?:\1[0-9]{3})+")
+_MILLIONS = re.compile(r"[0-9](?:[.,][0-9]{3}){2}")
 _LAST_MARK = re.compile(r"(.*)([.,٫])([0-9]+)")
 _LONGEST = 28
 
@@ -42,6 +44,15 @@ def split_numeral(spelling: str, decimal_mark: str) -> tuple[str, str] | None:
         return whole or "0", decimals
     grouped = _GROUPED.fullmatch(whole)
     return (whole.replace(grouped[1], ""), decimals) if grouped and grouped[1] != mark else None
+
+
+def may_be_list(spelling: str) -> bool:
+    """Three or more groups that are not a round number may be sizes, a colour or a network address.
+
+    >>> [may_be_list(one) for one in ("148,152,156", "192.168.100.200", "1,100,000", "1,234,567", "1,299")]
+    [True, True, False, False, False]
+    """
+    return bool(_GROUP_RUN.fullmatch(spelling)) and "000" not in spelling and not _MILLIONS.fullmatch(spelling)
 
 
 def numeral_value(spelling: str, decimal_mark: str) -> Decimal | None:

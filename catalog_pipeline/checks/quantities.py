@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from catalog_pipeline.checks.locales import decimal_mark
 from catalog_pipeline.checks.number_words import NumberWord, puts_scale_first, scale_words
-from catalog_pipeline.checks.numerals import NUMERAL, fraction_value, numeral_value
+from catalog_pipeline.checks.numerals import NUMERAL, fraction_value, may_be_list, numeral_value
 from catalog_pipeline.checks.prose import LETTER, UNSPACED, WORD, lowered, splits_words
 from catalog_pipeline.checks.punctuation import link_of, sign_of
 from catalog_pipeline.checks.units import Unit, units_of
@@ -87,7 +87,8 @@ class Reading:
                 or "،" in spelling
                 or ("," in spelling and mark != "," and not re.search(",...", spelling))
             )
-            if match["fraction"] or " " in spelling or foreign_comma or (value is None and _LISTED.fullmatch(spelling)):
+            listed = _LISTED.fullmatch(spelling) and (value is None or may_be_list(spelling))
+            if match["fraction"] or " " in spelling or foreign_comma or listed:
                 quantity.parts = self._split(quantity)
         if previous and _continues(previous, quantity, self.text):
             total = previous.values[0] + quantity.values[0]

@@ -108,7 +108,7 @@ def view_fields(catalog: Catalog, locale: str, places: Sequence[Place]) -> list[
     views = []
     for place, text, served, group in (fields[place.id] for place in places if place.id in fields):
         document = texts.document(text)
-        keys = [(segment.text, kind_family(segment_kind(text, segment))) for segment in document.segments]
+        keys = [(one.text, kind_family(segment_kind(text, one)), text.source_locale) for one in document.segments]
         corrections = {at: resolver.corrections[key] for at, key in enumerate(keys) if key in resolver.corrections}
         others = [fields[other] for other in group if other != place.id]
         rivals = {one.place.id: Rival(one.text.source, one.served.text or one.text.source) for one in others}

@@ -97,8 +97,8 @@ def _wording_violations(
 
 
 def decision_on(locale: str, place: Place, text: Text, action: str, who: str) -> Decision:
-    where = (place.id, place.feed, place.product, place.name, place.item)
-    return Decision(locale, action, text.source, text.fingerprint, place.kind, who, None, "field", *where, text.html)
+    where = (place.id, place.feed, place.product, place.name, place.item, text.html, text.source_locale)
+    return Decision(locale, action, text.source, text.fingerprint, place.kind, who, None, "field", *where)
 
 
 def named(who: str) -> str:

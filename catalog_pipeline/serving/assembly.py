@@ -1,7 +1,7 @@
 """Puts a text together from its segments, within its length limit, and says what is left to do."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -27,19 +27,22 @@ class Job:
     document: Document
     generation: Generation
     carried: Mapping[int, str] = field(default_factory=dict)
-    note: str = ""
-    rejections: int = 0
     wishes: dict[int, Wish] = field(init=False)
     parts: list[Part] = field(init=False)
 
     def __post_init__(self) -> None:
         text = self.text
-        rest = (text.brand, text.source_locale, self.generation, 0, self.note, self.rejections)
+        rest = (text.brand, text.source_locale, self.generation)
         self.wishes = {
             at: Wish(segment.text, segment_kind(text, segment), *rest)
             for at, segment in enumerate(self.document.segments)
             if at not in self.carried
         }
+
+    def ask_again(self, sources: Collection[str], note: str, rejections: int) -> None:
+        for at, wish in self.wishes.items():
+            if wish.source in sources:
+                self.wishes[at] = replace(wish, note=note, rejections=rejections)
 
     def take(self, chosen: Mapping[Wish, Part]) -> None:
         self.parts = [

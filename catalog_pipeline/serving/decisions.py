@@ -1,20 +1,19 @@
-"""Which of a product's decisions bears on a field, and what a stale one still gives."""
+"""Which of a product's decisions bears on a field."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from catalog_pipeline.ingest.fields import parse
 from catalog_pipeline.store.feeds import Place, Text
 from catalog_pipeline.store.reviews import Decision
-from catalog_pipeline.text import Document, align
 
 
 class Bearing(NamedTuple):
     current: Decision | None = None
-    """The latest that was made for today's source text."""
+    """The latest that was made for today's source text, unless it asked again."""
     stale: Decision | None = None
     """With no current one, the latest that was made for another."""
+    rejection: Decision | None = None
+    """The latest decision, if it asked again. It holds for the segments of its source, even in a changed text."""
     rejections: int = 0
 
 
@@ -32,36 +31,12 @@ def bearing_on(place: Place, text: Text, decisions: Sequence[Decision]) -> Beari
     if matching := [one for one in related if one.fingerprint == text.fingerprint]:
         # No import outranks a person, and no other feed's decision outranks one on this very field.
         current = max(matching, key=lambda one: (not one.imported, one.field_id == place.id, one.id))
-        return Bearing(current, rejections=sum(one.action == "reject" for one in matching))
+        return _asking_again(current, related) if current.action == "reject" else Bearing(current)
     own = [one for one in related if one.field_id == place.id or (one.homeless and same_name(place, one))]
     latest = max(own, key=lambda one: one.id, default=None)
-    return Bearing(stale=latest if latest and latest.action != "reject" else None)
+    return _asking_again(latest, related) if latest and latest.action == "reject" else Bearing(stale=latest)
 
 
-def carried_segments(stale: Decision, text: Text, document: Document, locale: str) -> dict[int, str]:
-    """A person's wording for each segment that has not changed, by its index in today's document."""
-    if stale.action == "hold":
-        return {}
-    old = parse(stale.source, stale.html, text.source_locale)
-    wording: Sequence[str | None] = [segment.text for segment in old.segments]
-    if stale.text is not None:
-        wording = align(old, stale.text, locale)
-    blocks: dict[tuple[str, ...], list[str | None]] = {}
-    sentences: dict[str, str | None] = {}
-    for indexes in _blocks(old):
-        sources, outputs = tuple(old.segments[at].text for at in indexes), [wording[at] for at in indexes]
-        blocks.setdefault(sources, outputs)
-        # Where sentences were merged, the wording only holds for the block as a whole.
-        if all(outputs):
-            sentences |= zip(sources, outputs, strict=True)
-    carried: dict[int, str] = {}
-    for indexes in _blocks(document):
-        sources = tuple(document.segments[at].text for at in indexes)
-        outputs = blocks.get(sources) or [sentences.get(source) for source in sources]
-        carried |= {at: output for at, output in zip(indexes, outputs, strict=True) if output is not None}
-    return carried
-
-
-def _blocks(document: Document) -> list[list[int]]:
-    indexes = sorted(range(len(document.segments)), key=lambda at: document.segments[at].block)
-    return [list(group) for _, group in groupby(indexes, lambda at: document.segments[at].block)]
+def _asking_again(rejection: Decision, related: Sequence[Decision]) -> Bearing:
+    count = sum(one.action == "reject" and one.id <= rejection.id for one in related)
+    return Bearing(rejection=rejection, rejections=count)

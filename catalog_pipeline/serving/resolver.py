@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.checks import Violation
 from catalog_pipeline.hashing import number
+from catalog_pipeline.ingest.fields import parse
 from catalog_pipeline.serving.assembly import Job, assemble_all
-from catalog_pipeline.serving.decisions import Bearing, bearing_on, carried_segments, may_bear_on
+from catalog_pipeline.serving.carrying import carried_segments
+from catalog_pipeline.serving.decisions import Bearing, bearing_on, may_bear_on
 from catalog_pipeline.serving.segments import SegmentChooser
 from catalog_pipeline.serving.served import IDLE, MISSING, Finding, Served, field_finding
 from catalog_pipeline.serving.texts import Texts
@@ -107,27 +109,32 @@ class Resolver:
             if (text := loaded.get(place.text_id)) is None:
                 continue
             bearing = bearing_on(place, text, by_product[place.product])
-            if bearing.current and bearing.current.action != "reject":
+            if bearing.current:
                 served[place.id] = _as_decided(bearing.current, place, text)
-            elif bearing.current or bearing.stale:
+            elif bearing.rejection or bearing.stale:
                 jobs.append((place, bearing, self._job(place, text, bearing, texts)))
         for (place, bearing, job), one in zip(
             jobs, assemble_all([job for *_, job in jobs], self._chooser), strict=True
         ):
+            if not job.document.segments and not bearing.stale:
+                continue
             if not job.document.segments:
                 one = replace(one, text=job.text.source)
             if bearing.stale:
                 finding = field_finding([_STALE], one.text, place.id)
                 one = replace(one, state="stale", findings=[finding, *one.findings])
-            served[place.id] = replace(one, decision=bearing.current or bearing.stale)
+            served[place.id] = replace(one, decision=bearing.rejection or bearing.stale)
         return served
 
     def _job(self, place: Place, text: Text, bearing: Bearing, texts: Texts) -> Job:
         document, generation = texts.document(text), self.generation_of(place.category)
         if bearing.stale:
             return Job(text, document, generation, carried_segments(bearing.stale, text, document, self.locale))
-        note = bearing.current.note if bearing.current else ""
-        return Job(text, document, generation, note=note, rejections=bearing.rejections)
+        job = Job(text, document, generation)
+        if rejection := bearing.rejection:
+            rejected = parse(rejection.source, rejection.html, text.source_locale).segments
+            job.ask_again({segment.text for segment in rejected}, rejection.note, bearing.rejections)
+        return job
 
 
 def _as_decided(decision: Decision, place: Place, text: Text) -> Served:

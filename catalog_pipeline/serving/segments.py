@@ -44,8 +44,8 @@ class SegmentChooser:
         self._passed: dict[Wish, Part] = {}
         self._room = 0 if in_detail else _REMEMBERED // len(catalog.settings.locales)
         self.checker = Checker(catalog.settings)
-        self.corrections: dict[tuple[str, str], Decision] = {
-            (one.source, one.kind): one
+        self.corrections: dict[tuple[str, str, str], Decision] = {
+            (one.source, one.kind, one.source_locale): one
             for code in filter(None, (self._reused, locale))
             for one in reviews.standing(reviews.correction_history(catalog.store, code), until)
         }
@@ -62,8 +62,8 @@ class SegmentChooser:
         for wish in dict.fromkeys(wishes):
             if passed := self._passed.get(wish):
                 parts[wish] = passed
-            elif correction := self.corrections.get((wish.source, kind_family(wish.kind))):
-                parts[wish] = Part("correction", wish.source if correction.text is None else correction.text)
+            elif self.corrections and (corrected := self._corrected(wish)):
+                parts[wish] = Part("correction", corrected)
             elif not wish.rejections and needs_no_translation(wish.source, self._locale):
                 parts[wish] = Part("kept", format_numbers(wish.source, wish.source, wish.source_locale, self._locale))
             elif options := self._asks(wish):
@@ -78,6 +78,16 @@ class SegmentChooser:
             if part.origin == "model" and len(self._passed) < self._room:
                 self._passed[wish] = Part("model", part.output)
         return parts
+
+    def _corrected(self, wish: Wish) -> str | None:
+        """One made in the reused locale counts only if its numbers read the same here."""
+        if not (correction := self.corrections.get((wish.source, kind_family(wish.kind), wish.source_locale))):
+            return None
+        text = wish.source if correction.text is None else correction.text
+        here = Ask(wish.source, wish.kind, wish.source_locale, self._locale, wish.generation)
+        if correction.locale != self._locale and any(v.check == "number" for v in self.checker.violations(here, text)):
+            return None
+        return text
 
     def _asks(self, wish: Wish) -> list[Ask]:
         """The locale's own ask comes last, after the one that it may reuse. None if glossary terms are all there is."""

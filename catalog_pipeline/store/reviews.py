@@ -31,6 +31,7 @@ class Decision(NamedTuple):
     name: str = ""
     item: str = ""
     html: bool = False
+    source_locale: str = ""
     note: str = ""
     violations: str = "[]"
     """JSON: the violations that were overridden, or for `hold` the reasons."""

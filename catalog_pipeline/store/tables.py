@@ -63,7 +63,9 @@ attempt = _log(
 )
 review = _log(
     "review",
-    *_columns(Text, "locale scope action feed product name item kind source fingerprint note violations who"),
+    *_columns(
+        Text, "locale scope action feed product name item kind source source_locale fingerprint note violations who"
+    ),
     *_columns(Text, "text served", nullable=True),
     *_columns(BigInteger, "field_id"),
     *_columns(BigInteger, "undoes generation_id", nullable=True),

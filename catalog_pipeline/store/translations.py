@@ -120,6 +120,12 @@ def forgive_attempts(store: Store, locales: Collection[str]) -> None:
     store.execute(attempt.update().where(attempt.c.locale.in_(locales), ~attempt.c.forgiven).values(forgiven=True))
 
 
+def forgive_unreadable(store: Store, locales: Collection[str], generation_id: int) -> int:
+    ours = (attempt.c.locale.in_(locales), attempt.c.generation_id == generation_id, attempt.c.fault == "unreadable")
+    update = attempt.update().where(*ours, ~attempt.c.forgiven).values(forgiven=True)
+    return store.write(lambda connection: connection.execute(update).rowcount)
+
+
 def purchases(store: Store) -> int:
     """A number that changes whenever a reply is stored or failures are forgiven."""
     replies = select(func.count()).select_from(spend).scalar_subquery()

@@ -213,7 +213,7 @@ class _Buyer:
         self._requeue(order, again, deeper=judgement.split)
         self._starved = self._starved + (len(needs) == 1) if judgement.starved else 0
         useful = judgement.judged or judgement.mended or reply.finish == "refused"
-        self._useless = 0 if useful else self._useless + judgement.split
+        self._useless = 0 if useful else self._useless + 1
         if self._starved >= _STARVED_IN_A_ROW:
             raise StoppedError(STARVED)
         if self._useless >= _USELESS_IN_A_ROW:

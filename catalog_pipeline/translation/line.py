@@ -90,7 +90,7 @@ class Line:
         self._failing_since = self._failing_since or max(started, self._last_reply or 0)
         if (fault.retry_after or 0) > _LONGEST_RETRY_AFTER:
             raise StoppedError(f"The model server asks to wait {fault.retry_after:.0f} s ({fault}). Run again later.")
-        if now - self._failing_since > _OUTAGE_SECONDS and (tries >= 3 or self._last_reply is None):
+        if now - self._failing_since > _OUTAGE_SECONDS and tries >= (2 if self._last_reply is None else 3):
             raise ServerDownError(f"The model server keeps failing ({fault}). Run again once it is back.")
         self._resume_at = max(self._resume_at, now + (fault.retry_after or 0))
 

@@ -80,3 +80,15 @@ def test_names_versions_and_sizes_stay(text):
 )
 def test_numbers_that_the_model_respelled(source, target, locales, published):
     assert format_numbers(source, target, *locales.split()) == published
+
+
+@pytest.mark.parametrize("text", ["Address 192.168.100.200", "Part 123.456.789", "Sizes 148,152,156 cm", "98,102,106"])
+@pytest.mark.parametrize("locale", ["de", "de-CH", "fr", "ja", "en-GB"])
+def test_what_may_be_a_list_or_an_address_is_left_alone(text, locale):
+    assert format_numbers(text, text, "en", locale) == text
+
+
+def test_a_list_may_be_spaced_out_but_not_changed():
+    source = "Sizes 148,152,156 cm"
+    assert check_pair(source, "Größen 148, 152, 156 cm", "en", "de") == []
+    assert [one.check for one in check_pair(source, "Größen 148, 152, 158 cm", "en", "de")][:1] == ["number"]

@@ -198,3 +198,18 @@ def test_explain_shows_keys_attempts_and_the_reason(shop, model):
     assert "750" in explained["reason"]
     assert passed["key"] in shop.cli(*options).stdout
     assert "'kettle'" in shop.cli("explain", "--product", "ketle", "--field", "Title", expect=2).stderr
+
+
+def test_a_backfill_with_no_readable_reply_moves_nothing_and_can_be_repeated(bumped, model):
+    model.faults = {"badjson": 1}
+    assert "No reply could be read" in bumped.cli("backfill", "--yes", expect=1).stderr
+    assert bumped.files() == bumped.first_files
+    model.faults = {}
+    bumped.cli("backfill", "--yes")
+    assert titles(bumped)[0] == "Stèèl kèttlè"
+
+
+def test_a_regional_locale_added_after_a_bump_still_reuses(bumped, model):
+    bumped.configure(locales=["de", "de-AT"], reuse={"de-AT": "de"})
+    bumped.cli("run")
+    assert (titles(bumped, "de-AT"), model.requests) == (titles(bumped), [])

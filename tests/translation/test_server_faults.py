@@ -73,7 +73,8 @@ def test_a_server_that_is_down_ends_the_run_with_gaps(shop, model, monkeypatch):
     assert counts(shop)["missing"] == 60
 
 
-def test_a_request_that_times_out_is_sent_again(shop, model):
+def test_a_request_that_times_out_is_sent_again(shop, model, monkeypatch):
+    monkeypatch.setattr(line, "_OUTAGE_SECONDS", 0.25)
     shop.configure(model={"timeout": 0.5, "pack_segments": 100})
 
     async def first_one_stalls(*_):
