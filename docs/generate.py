@@ -20,7 +20,7 @@ def commands() -> str:
 
 
 def _help(command: click.Command, parent: click.Context | None, name: str) -> Iterator[str]:
-    context = click.Context(command, parent, name, terminal_width=110, max_content_width=110)
+    context = click.Context(command, parent, name, terminal_width=110, **main.context_settings)
     title = [f"## {context.command_path.partition(' ')[2]}", ""] if parent else []
     yield from ["", *title, "```", command.get_help(context), "```"]
     if isinstance(command, click.Group):

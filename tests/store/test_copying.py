@@ -32,7 +32,7 @@ def test_a_backup_restores_everything_and_work_goes_on(used, model, database_url
     used.write_products(products(6))
     used.cli("run")
     before, files = contents(used), used.files()
-    assert "1 decisions" in used.cli("store", "copy", "--to", tmp_path / "back up?.sqlite").stdout
+    assert "1 decision " in used.cli("store", "copy", "--to", tmp_path / "back up?.sqlite").stdout
     assert [path.name for path in tmp_path.glob("back*")] == ["back up?.sqlite"]
 
     shutil.rmtree(used.path / ".catalog")
