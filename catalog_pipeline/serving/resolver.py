@@ -111,19 +111,14 @@ class Resolver:
             bearing = bearing_on(place, text, by_product[place.product])
             if bearing.current:
                 served[place.id] = _as_decided(bearing.current, place, text)
+            elif not text.segments or text.source_locale == self.locale:
+                if bearing.stale:
+                    served[place.id] = _with_bearing(Served(text.source, "translated"), bearing, place)
             elif bearing.rejection or bearing.stale:
                 jobs.append((place, bearing, self._job(place, text, bearing, texts)))
-        for (place, bearing, job), one in zip(
-            jobs, assemble_all([job for *_, job in jobs], self._chooser), strict=True
-        ):
-            if not job.document.segments and not bearing.stale:
-                continue
-            if not job.document.segments:
-                one = replace(one, text=job.text.source)
-            if bearing.stale:
-                finding = field_finding([_STALE], one.text, place.id)
-                one = replace(one, state="stale", findings=[finding, *one.findings])
-            served[place.id] = replace(one, decision=bearing.rejection or bearing.stale)
+        assembled = assemble_all([job for *_, job in jobs], self._chooser)
+        for (place, bearing, _), one in zip(jobs, assembled, strict=True):
+            served[place.id] = _with_bearing(one, bearing, place)
         return served
 
     def _job(self, place: Place, text: Text, bearing: Bearing, texts: Texts) -> Job:
@@ -142,3 +137,10 @@ def _as_decided(decision: Decision, place: Place, text: Text) -> Served:
         finding = Finding("imported", decision.text or "", decision.violations, place.id)
         return Served(None, "needs_review", False, [finding], decision=decision)
     return Served(text.source if decision.text is None else decision.text, "approved", decision=decision)
+
+
+def _with_bearing(served: Served, bearing: Bearing, place: Place) -> Served:
+    if not bearing.stale:
+        return replace(served, decision=bearing.rejection)
+    findings = [field_finding([_STALE], served.text, place.id), *served.findings]
+    return replace(served, state="stale", findings=findings, decision=bearing.stale)

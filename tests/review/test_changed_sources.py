@@ -56,3 +56,11 @@ def test_a_correction_stays_with_its_source_language(desk):
     desk.stock({"handle": "box", "title": "Gift box"})
     desk.do("correct", "box", "Title", "--segment", 1, "--text", "Geschenkbox")
     assert (desk.cell("box", "Title"), desk.shop.output("de", "swedish.csv")[0]["Title"]) == ("Geschenkbox", "Gíft bóx")
+
+
+def test_a_stale_field_that_is_already_in_the_locale_is_not_bought(desk, model):
+    desk.shop.configure(feeds={"products.csv": {"source_locale": "de"}})
+    desk.stock({"handle": "pan", "title": "Schwere Pfanne"})
+    desk.set("pan", "Title", "Solide Pfanne")
+    desk.stock({"handle": "pan", "title": "Leichte Pfanne"})
+    assert (desk.cell("pan", "Title"), desk.counts(), model.requests) == ("Leichte Pfanne", {"stale": 1}, [])
