@@ -123,6 +123,12 @@ class Replacement:
             self._draft.open("x+b", buffering=2**18) if is_local(target) else tempfile.TemporaryFile()  # noqa: SIM115
         )
 
+    def start_saving(self) -> None:
+        """Have the system write what it has in the background, so that `finish` does not wait for all of it."""
+        if is_local(self._target) and hasattr(os, "posix_fadvise"):
+            with suppress(OSError):
+                os.posix_fadvise(self.file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
     @_as_os_errors()
     def finish(self) -> None:
         """Do all that can fail for want of space."""

@@ -8,6 +8,7 @@ from catalog_pipeline.catalog import Catalog
 from catalog_pipeline.errors import StoppedError
 from catalog_pipeline.ingest.reading import IngestReport, read_feeds
 from catalog_pipeline.publish.publishing import PublishReport, publish
+from catalog_pipeline.publish.second_process import publish_on_two_cores
 from catalog_pipeline.review.adoption import adopt_from_feeds
 from catalog_pipeline.store import batches, translations
 from catalog_pipeline.store.generations import Slice
@@ -169,7 +170,7 @@ def _complete(
     """Publishes before each wait for a batch, so that new prices do not wait a day for new words."""
     catalog = purchase.catalog
     filled, moved = step(purchase, slices)
-    outcome = Outcome(locales, ingested, filled, publish_locales(catalog, locales), moved)
+    outcome = Outcome(locales, ingested, filled, publish_on_two_cores(catalog, locales), moved)
     while outcome.filled.submitted and outcome.filled.unfinished and _waited_for_batch(purchase, outcome.filled):
         outcome.filled, moved = step(purchase, slices)
         outcome.filled.asked = filled.asked

@@ -12,7 +12,7 @@ from catalog_pipeline.spool import Spool
 from catalog_pipeline.store import feeds
 from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.feeds import Change, StoredFeed
-from catalog_pipeline.text import fingerprint
+from catalog_pipeline.text.normalization import fingerprint, layout_digest
 
 _DOCUMENT = re.compile(r"\.(xml|rss|atom|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
 _BATCH = 5000
@@ -45,7 +45,7 @@ def apply_snapshot(store: Store, new: StoredFeed, feed: Feed) -> int:
 
 class _Difference:
     def __init__(self, store: Store, new: StoredFeed, feed: Feed, spool: Spool[Change]) -> None:
-        self._new, self._feed, self._spool = new, feed, spool
+        self._store, self._new, self._feed, self._spool = store, new, feed, spool
         self._spell = Speller(new)
         self._unit = "line" if _DOCUMENT.search(new.name) else "row"
         self._text_ids = feeds.spellings(store, new.name)
@@ -81,16 +81,20 @@ class _Difference:
             self.flush()
 
     def flush(self) -> None:
+        """Only text that the store lacks in any spelling is parsed."""
+        known = feeds.known_digests(self._store, self._digests.values())
+        texts = [row for row in self._batch.texts if row["digest"] not in known]
+        for row in texts:
+            row["segments"] = len(parse(row["source"], row["html"], row["source_locale"]).segments)
         if self._batch.fields:
-            self._spool.add(self._batch)
+            self._spool.add(Change(texts, self._batch.fields))
         self._batch, self._digests = Change([], []), {}
 
     def _add_text(self, spelling: int, field: Field) -> bytes:
-        document = parse(field.source, field.html, self._new.source_locale)
         row = {"fingerprint": fingerprint(field.source), "kind": field.kind, "brand": field.brand, "html": field.html}
         row |= {"source_locale": self._new.source_locale, "max_length": self._spell.max_length(field)}
-        identity = self._digests[spelling] = digest(document.digest.hex(), self._new.reading, *row.values())[:16]
-        self._batch.texts.append(row | {"digest": identity, "source": field.source, "segments": len(document.segments)})
+        identity = self._digests[spelling] = digest(layout_digest(field.source), self._new.reading, *row.values())[:16]
+        self._batch.texts.append(row | {"digest": identity, "source": field.source})
         return identity
 
     def _require_same_text(self, identity: int, field: Field, row: int) -> None:

@@ -143,3 +143,5 @@ def _write_drafts(
             texts = Texts(catalog.store)
             for output, writer, ledger in zip(outputs, writers, ledgers, strict=True):
                 output.write(chunk, texts, writer, ledger)
+            for draft in drafts:
+                draft.start_saving()

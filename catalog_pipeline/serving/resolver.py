@@ -22,6 +22,8 @@ from catalog_pipeline.store.renderings import Edition
 from catalog_pipeline.store.reviews import Decision
 from catalog_pipeline.text.keys import Generation
 
+_RECENT_TEXTS = 10_000
+_SHORT_CHARACTERS = 24
 _STALE = Violation("stale", "The source has changed since this field was decided.")
 
 
@@ -51,6 +53,7 @@ class Resolver:
         self._in_detail = in_detail
         self._chooser = SegmentChooser(catalog, locale, until, in_detail=in_detail)
         self._drafts = drafts
+        self._recent: dict[int, dict[int, Served]] = defaultdict(dict)
         self.corrections = self._chooser.corrections
         self.stamp = number(self._chooser.stamp)
 
@@ -76,9 +79,8 @@ class Resolver:
 
     def _machine(self, generation: Generation, text_ids: set[int], texts: Texts) -> dict[int, Served]:
         store, edition = self._catalog.store, self.edition(generation)
-        rendered = {} if self._in_detail else renderings.outputs(store, edition.id, text_ids)
-        served = {text_id: Served(output, "translated") for text_id, output in rendered.items()}
-        unrendered = sorted(text_ids - rendered.keys())
+        served = {} if self._in_detail else self._rendered(edition, text_ids)
+        unrendered = sorted(text_ids - served.keys())
         loaded, jobs = texts.load(unrendered), []
         for text_id in unrendered:
             text = loaded.get(text_id)
@@ -94,6 +96,18 @@ class Resolver:
         fresh = ((text_id, served[text_id]) for text_id in unrendered if not self._in_detail)
         final = {text_id: one.text for text_id, one in fresh if one.text and not one.needs and not one.findings}
         renderings.save(store, edition, final)
+        return served
+
+    def _rendered(self, edition: Edition, text_ids: set[int]) -> dict[int, Served]:
+        """Short texts, such as sizes and colours, recur from chunk to chunk and are fetched once."""
+        recent = self._recent[edition.id]
+        served = {text_id: recent[text_id] for text_id in text_ids & recent.keys()}
+        if len(recent) > _RECENT_TEXTS:
+            recent.clear()
+        for text_id, output in renderings.outputs(self._catalog.store, edition.id, text_ids - served.keys()).items():
+            served[text_id] = Served(output, "translated")
+            if len(output) < _SHORT_CHARACTERS:
+                recent[text_id] = served[text_id]
         return served
 
     def _decided(self, places: Sequence[Place], texts: Texts) -> dict[int, Served]:

@@ -91,6 +91,10 @@ def texts(store: Store, ids: Collection[int]) -> dict[int, Text]:
     return {row[0]: Text(*row) for row in store.read_in(_TEXTS, ids)}
 
 
+def known_digests(store: Store, digests: Collection[bytes]) -> set[bytes]:
+    return {row[0] for row in store.read_in(select(text.c.digest).where(text.c.digest.in_(_VALUES)), digests)}
+
+
 def places_of_texts(store: Store, text_ids: Collection[int]) -> list[Place]:
     rows = store.read_in(PLACES.where(field.c.text_id.in_(_VALUES)).order_by(field.c.text_id, field.c.id), text_ids)
     return [Place(*row) for row in rows]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Text, bindparam, cast, func, select
 
 from catalog_pipeline.store.database import Store
 from catalog_pipeline.store.tables import edition, rendering
@@ -23,8 +23,10 @@ class Edition(NamedTuple):
 
 
 def rendered_ids(store: Store, edition_id: int) -> set[int]:
-    query = select(rendering.c.text_id).where(rendering.c.edition_id == edition_id)
-    return store.look(lambda connection: set(connection.scalars(query).all()))
+    """As one string, which is several times quicker to fetch than a row for each."""
+    listed = func.aggregate_strings(cast(rendering.c.text_id, Text), ",")
+    ids = store.read(select(listed).where(rendering.c.edition_id == edition_id))[0][0]
+    return set(map(int, ids.split(","))) if ids else set()
 
 
 def outputs(store: Store, edition_id: int, text_ids: Collection[int]) -> dict[int, str]:

@@ -1,9 +1,6 @@
 """A field's source as segments to translate, and the way back from their translations."""
 
-import hashlib
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from catalog_pipeline.text.blocks import blocks, tokenize
@@ -68,15 +65,6 @@ class Document:
                     ]
                     number += 1
         self.segments = tuple(segments)
-
-    @cached_property
-    def digest(self) -> bytes:
-        """Equal for sources that assemble to the same output, cosmetic white space aside."""
-        lines = unicodedata.normalize("NFC", self.source).strip().replace("\r\n", "\n").split("\n")
-        folded = "\n".join([" ".join(line.split()) for line in lines])
-        texts = "\n".join([segment.text for segment in self.segments])
-        identity = f"{VERSION} {self.html:d} {len(folded)} {folded}{texts}"
-        return hashlib.blake2b(identity.encode(errors="surrogatepass"), digest_size=16).digest()
 
     def assemble(self, outputs: Sequence[str | None]) -> str:
         """Each output is a masked translation, None for the segment's source, or "" for nothing.

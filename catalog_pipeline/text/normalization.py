@@ -47,3 +47,10 @@ def unescape_entities(text: str) -> str:
 
 def _character(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0])
+
+
+def layout_digest(source: str) -> str:
+    """Equal for sources that differ only in cosmetic white space. Unlike the fingerprint, it minds line breaks."""
+    lines = unicodedata.normalize("NFC", source).strip().replace("\r\n", "\n").split("\n")
+    folded = "\n".join([" ".join(line.split()) for line in lines])
+    return hashlib.blake2b(folded.encode(errors="surrogatepass"), digest_size=16).hexdigest()

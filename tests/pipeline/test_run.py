@@ -188,3 +188,27 @@ def test_a_translation_too_long_for_an_excel_cell_is_queued(shop, model):
     model.script = lambda _, message: dict.fromkeys(message["segments"], "Warme Wolle")
     shop.cli("run", "--locale", "de")
     assert shop.status()["locales"]["de"]["needs_review"] == 1
+
+
+@pytest.mark.parametrize("second_process_works", [True, False])
+def test_a_second_process_writes_the_same_files(shop, monkeypatch, second_process_works):
+    from catalog_pipeline.publish import publishing, second_process
+
+    shop.configure(locales=["de", "fr", "es", "it"])
+    shop.write_products([KETTLE, FLASK])
+    shop.cli("run")
+    expected, written_here, write_drafts = shop.files(), [], publishing._write_drafts
+
+    def watched(catalog, stored, feed, outputs, *rest):
+        written_here.extend(output.locale for output in outputs)
+        write_drafts(catalog, stored, feed, outputs, *rest)
+
+    monkeypatch.setattr(publishing, "_write_drafts", watched)
+    monkeypatch.setattr(second_process, "_WORTHWHILE_BYTES", 1)
+    monkeypatch.setattr(second_process.os, "cpu_count", lambda: 2)
+    if not second_process_works:
+        monkeypatch.setattr(second_process, "__name__", "no_such_module")
+    shop.write_products([KETTLE | {"price": "77.00"}, FLASK | {"price": "77.00"}])
+    assert "Published 4 files" in shop.cli("run").stdout
+    assert shop.files() == {name: content.replace(b"10.00", b"77.00") for name, content in expected.items()}
+    assert len(written_here) == (2 if second_process_works else 4)

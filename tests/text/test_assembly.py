@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog_pipeline.text import clean_reply, fingerprint, parse
+from catalog_pipeline.text.normalization import layout_digest
 
 
 @pytest.mark.parametrize(
@@ -92,7 +93,7 @@ def test_clean_reply(source, output, expected):
 
 
 def identities(source):
-    return parse(source, True, "en").digest, fingerprint(source)
+    return layout_digest(source), fingerprint(source)
 
 
 @pytest.mark.parametrize(
@@ -109,9 +110,7 @@ def test_real_changes_alter_digest_and_fingerprint():
 
 
 def test_digest_tells_apart_what_assembles_differently():
-    variants = [("A & b\nRed", False), ("A & b\nRed", True), ("A & b Red", False), ("A & b\n\nRed", False)]
-    digests = {parse(source, html, "en").digest for source, html in variants}
-    assert [len(digest) for digest in digests] == [16] * 4
+    assert len({layout_digest(source) for source in ("A & b\nRed", "A & b Red", "A & b\n\nRed")}) == 3
 
 
 def test_fingerprint_never_changes():

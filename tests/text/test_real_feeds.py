@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from catalog_pipeline.text import align, fingerprint, parse
+from catalog_pipeline.text.normalization import layout_digest
 
 ROOT = Path(__file__).parents[2]
 FEEDS = ROOT.parent / "shared" / "data" / "feeds"
@@ -87,7 +88,7 @@ def test_a_noisy_upload_has_the_same_identities(tmp_path):
             return {row[column] for row in csv.DictReader(file) for column in ("Title", "Body (HTML)")}
 
     def identities(sources):
-        return {(parse(source, True, "en").digest, fingerprint(source)) for source in sources}
+        return {(layout_digest(source), fingerprint(source)) for source in sources}
 
     feed, noisy = FEEDS / "shopify_fashion.csv", tmp_path / "noisy.csv"
     subprocess.run([sys.executable, ROOT / "benchmarks" / "vary_feed.py", "resend", feed, noisy], check=True)
