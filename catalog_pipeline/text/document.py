@@ -111,7 +111,7 @@ def _fill(parts: Parts, outputs: Iterator[str | None], encode: Callable[[str], s
             continue
         output = next(outputs)
         if output == "":
-            written[-1] = written[-1].rstrip() if last else written[-1]
+            written[-1] = (written[-1].rstrip() if last else written[-1]) + part.before_stop
             continue
         if last:
             written[-1] = _between_sentences(written[-1], source_stop, last)

@@ -62,16 +62,43 @@ def _cut(block: tuple[Token, ...], decode: Decode, language: str | None) -> tupl
     parts: list[str | Masked] = []
     done = 0
     for start, end in _sentences(tokens, partners, decode, language):
+        wrappers = 0
         if tokens[start][0] is OPEN:
             start, end = _without_seams(tokens, start, end, partners)
-        if masked := mask(tokens, start, end, partners, decode):
-            parts += "".join([token[1] for token in tokens[done:start]]), masked
+            wrappers = _wrappers_up_to_stop(tokens, start, end, partners)
+        if wrappers:
+            start += wrappers
+            masked = _mask_past_closers(tokens[start:end], wrappers, decode)
+        else:
+            masked = mask(tokens, start, end, partners, decode)
+        if masked:
+            parts += _written(tokens[done:start]), masked
             done = end
-    parts.append("".join([token[1] for token in tokens[done:]]))
+    parts.append(_written(tokens[done:]))
     return tuple(parts)
 
 
 _cut_cached = lru_cache(maxsize=8192)(_cut)
+
+
+def _written(tokens: list[Token]) -> str:
+    return "".join([token[1] for token in tokens])
+
+
+def _wrappers_up_to_stop(tokens: list[Token], start: int, end: int, partners: dict[int, int]) -> int:
+    """How many pairs hold the whole sentence but for its stop, as in `<a>See the size chart</a>.`"""
+    count = 0
+    if tokens[end - 1][1] in (".", "!", "?", "。"):
+        while tokens[start + count][0] is OPEN and partners[start + count] == end - 2 - count:
+            count += 1
+    return count
+
+
+def _mask_past_closers(sentence: list[Token], closers: int, decode: Decode) -> Masked | None:
+    """Masks the sentence as if the closing tags before its stop were not there."""
+    shown = [*sentence[: -1 - closers], sentence[-1]]
+    masked = mask(shown, 0, len(shown), _partners(shown), decode)
+    return masked and masked._replace(raw=_written(sentence), before_stop=_written(sentence[-1 - closers : -1]))
 
 
 def _without_seams(tokens: list[Token], start: int, end: int, partners: dict[int, int]) -> tuple[int, int]:
@@ -84,11 +111,11 @@ def _without_seams(tokens: list[Token], start: int, end: int, partners: dict[int
     flat = [partners[at] for at in tags[::2]] == tags[1::2] and tags[-1] == end - 1
     if not flat or not seams or any(token[0] is not SPACE for a, b in seams for token in tokens[a + 1 : b]):
         return start, end
-    label = "".join([token[1] for token in tokens[start : tags[1]]]).rstrip().endswith((":", "-"))
+    label = _written(tokens[start : tags[1]]).rstrip().endswith((":", "-"))
     if len({tokens[at][1] for at in tags[::2]}) > 1 and not (label and len(seams) == 1):
         return start, end
     for closer, opener in seams:
-        raw = "".join([token[1] for token in tokens[closer : opener + 1]])
+        raw = _written(tokens[closer : opener + 1])
         tokens[closer:opener] = [(SILENT, "", "")] * (opener - closer)
         tokens[opener] = GAP if opener > closer + 1 else SILENT, raw, ""
     inner = [at for at in range(start + 1, end - 1) if tokens[at][0] is not SPACE]
@@ -146,7 +173,7 @@ def _pair_up(tokens: list[Token]) -> tuple[list[Token], dict[int, int]]:
                 inside = tokens[at : partners[at] + 1]
                 kinds = {token[0] for token in inside}
                 kind = WORD if WORD in kinds else GAP if SPACE in kinds else SILENT
-                token = kind, "".join([token[1] for token in inside]), ""
+                token = kind, _written(inside), ""
                 at = partners[at]
         kept.append(token)
         at += 1

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from catalog_pipeline.text.markers import MARKER, split_markers
 from catalog_pipeline.text.normalization import normalize
+from catalog_pipeline.text.sentences import STOPS, WIDE_STOPS
 from catalog_pipeline.text.tags import CLOSE, GAP, OPEN, SILENT, SPACE, TEXT, WORD, Kind, Token
 from catalog_pipeline.text.wording import has_words
 
@@ -19,18 +20,22 @@ class Masked(NamedTuple):
     markers: Mapping[int, str]
     gaps: frozenset[str]
     """Markers whose markup brings its own white space."""
+    before_stop: str = ""
+    """The closing tags of markup that wraps all but the final stop."""
 
     def restore(self, translation: str, escape: Callable[[str], str]) -> str:
         """A translation with damaged markers gives the source."""
-        if not self.markup and "<" not in translation and ">" not in translation and "＜" not in translation:
+        if not (self.markup or self.before_stop or "<" in translation or ">" in translation or "＜" in translation):
             return escape(translation)
-        parts = split_markers(translation, self.markup, self.text)
+        wrapped = translation[:-1] if self.before_stop and translation[-1:] in STOPS + WIDE_STOPS else translation
+        parts = split_markers(wrapped, self.markup, self.text)
         if parts is None:
             return self.raw
         for at in range(1, len(parts), 2):
             if parts[at] in self.gaps:
                 parts[at - 1], parts[at + 1] = parts[at - 1].rstrip(), parts[at + 1].lstrip()
-        return "".join([self.markup[part] if at % 2 else escape(part) for at, part in enumerate(parts)])
+        pieces = [self.markup[part] if at % 2 else escape(part) for at, part in enumerate(parts)]
+        return "".join([*pieces, self.before_stop, translation[len(wrapped) :]])
 
 
 _NO_MARKUP: Mapping[str, str] = {}

@@ -8,7 +8,10 @@ from babel.units import format_unit
 
 # `m` and `g` are left to the model: `3m` may be months, and `4g` a network.
 _UNITS = {"mm": "length-millimeter", "cm": "length-centimeter", "kg": "mass-kilogram", "ml": "volume-milliliter"}
-_MEASURE = re.compile(rf"[0-9]{{1,3}}(?:[.,][0-9]{{1,2}})? ?({'|'.join(_UNITS)})")
+_NUMBER = r"[0-9]{1,4}(?:[.,][0-9]{1,2})?"
+_SYMBOL = re.compile("|".join(_UNITS))
+MEASURE = re.compile(rf"(?:{_NUMBER}(?: ?(?:{_SYMBOL.pattern}))? ?[-–/x×] ?){{0,3}}{_NUMBER} ?(?:{_SYMBOL.pattern})")
+"""One measure, a range or dimensions: `165mm`, `41-44 mm`, `120 x 60 cm`."""
 
 
 def needs_no_translation(text: str, locale: str) -> bool:
@@ -16,8 +19,7 @@ def needs_no_translation(text: str, locale: str) -> bool:
     >>> [needs_no_translation(*case) for case in [("165mm", "de"), ("165mm", "ru"), ("165mm arms", "de")]]
     [True, False, False]
     """
-    match = _MEASURE.fullmatch(text)
-    return bool(match and _keeps_symbol(match[1], locale))
+    return bool(MEASURE.fullmatch(text)) and all(_keeps_symbol(symbol, locale) for symbol in _SYMBOL.findall(text))
 
 
 @cache

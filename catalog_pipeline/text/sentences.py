@@ -5,6 +5,9 @@ from functools import lru_cache
 
 import sentencex  # type: ignore[import-untyped, unused-ignore]
 
+from catalog_pipeline.text.measures import MEASURE
+from catalog_pipeline.text.wording import has_words
+
 STOPS = ".!?।؟۔։።"
 WIDE_STOPS = "。！？"
 CLOSERS = "\"'”’“»)\\]」』）"
@@ -17,7 +20,9 @@ _ENUMERATOR = re.compile(r"\(?[0-9]{1,2}\.")
 
 # `Lining: Brushed fleece with mesh panels`, `Flex: 7/10`. A value of one or two words needs its label: `Fit: Slim`.
 _LABEL = re.compile(r" ?[A-ZÀ-ÞА-Я][\w/-]{1,30}+(?: [\w/&-]{1,30}+){0,3}+ ?:")
-_VALUE = re.compile(r"[-+]?[0-9][-+/%0-9 ]*+$|[A-ZÀ-ÞА-Я0-9](?:\S*+ ){1,6}?(?:[^\W\d]{2}\S*+ )[^\W\d]{2}")
+_VALUE = re.compile(r"[-+]?[0-9][-+/%x×0-9 ]*+$|[A-ZÀ-ÞА-Я0-9](?:\S*+ ){1,6}?(?:[^\W\d]{2}\S*+ )[^\W\d]{2}")
+# A code that begins with a digit may be a measure, such as `12V`, whose unit some locales write their own way.
+_CODE = re.compile(r"[A-Z][A-Z_-]*+[0-9][A-Z0-9_-]*+")
 
 # What shops abbreviate, beyond the titles and months of general-purpose lists.
 _ABBREVIATIONS = re.compile(
@@ -52,7 +57,7 @@ _GERMAN_OPENER = re.compile(
 )
 _GERMAN_NOUN = re.compile(r"[A-ZÄÖÜ][\w-]{4,}\.")
 # A shorter word that stands alone before a stop may be an abbreviation.
-_WHOLE_WORD = re.compile(r"[^\W\d]{6,}[.!]")
+_WHOLE_WORD = re.compile(r"(?:[^\W\d]{6,}|[^\W\d]+-[^\W\d]{5,})[.!]")
 _ORIGIN = re.compile(r"\b[Mm]ade in (?:the )?U\.(?:S\.A|K)\.$")
 _HEADING_WORDS = 12
 
@@ -69,7 +74,7 @@ def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
     [True, False, False]
     """
     if before.endswith(":"):
-        return spaced and bool(_LABEL.fullmatch(before) and _VALUE.match(after))
+        return bool(_LABEL.fullmatch(before)) and _needs_no_label(after)
     ending = _ENDING.search(before[-5:])
     if not ending or not after or _inside_brackets(before):
         return False
@@ -88,6 +93,10 @@ def ends_sentence(before: str, after: str, spaced: bool, language: str) -> bool:
     if language == "en" and _ORIGIN.search(before[-20:]):
         return following[0][0].isupper()
     return _is_full_stop(words[-1][-30:], following[0][:30], language)
+
+
+def _needs_no_label(value: str) -> bool:
+    return bool(_VALUE.match(value) or MEASURE.fullmatch(value) or (_CODE.fullmatch(value) and not has_words(value)))
 
 
 @lru_cache(maxsize=16384)

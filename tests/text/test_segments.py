@@ -104,7 +104,13 @@ def test_short_wording_is_sent(source):
         ("en", ["Modes are 1) off, 2. Low beam, 3. High beam."]),
         ("en", ["LINING:", "Brushed fleece with mesh panels"]),
         ("en", ["Fit: Slim"]),
-        ("en", ["Weight: 1.5 kg"]),
+        ("en", ["Weight:", "1.5 kg"]),
+        ("en", ["Table top:", "120 x 60 cm"]),
+        ("en", ["Weight: 369g"]),
+        ("en", ["Voltage: 12V"]),
+        ("en", ["Threads: 1,000"]),
+        ("en", ["Fabric: COTTON100"]),
+        ("en", ["V-neckline.", "Standing collar."]),
         ("en", ["Note: these bars need a new stem."]),
         ("de-AT", ["Ab 3. Mai inkl. Tasche, z. B. Leder, ca. 20 cm.", "Sehr leicht."]),
         ("de", ["Jacke mit verst. Nähten und gefütt. Kapuze.", "Waschbar bei 30 °C."]),
@@ -130,6 +136,10 @@ def test_sentences_without_spaces():
         ("See <a>our guide</a>. Hand wash.", ["See <1>our guide</1>.", "Hand wash."]),
         ("<span>Pure wool. Color</span> Red.", ["Pure wool.", "Color<1/> Red."]),
         ("<b>Flex rating:</b> 7/10", ["Flex rating:"]),
+        ("<b>Item no:</b> AB-1234", ["Item no:"]),
+        ("Dimensions (MM): 10 x 42", ["Dimensions (MM): 10 x 42"]),
+        ("Grid: 10 x 42", ["Grid:"]),
+        ("<b>Stand height:</b>22 mm", ["Stand height:", "22 mm"]),
     ],
 )
 def test_sentences_and_markup(source, expected):
@@ -159,6 +169,23 @@ def test_a_seam_is_one_marker_only_where_word_order_cannot_matter(source, segmen
     document = parse(source, True, "en")
     assert [one.text for one in document.segments] == [segment]
     assert document.assemble([segment]) == document.assemble([None]) == source
+
+
+@pytest.mark.parametrize(
+    ("translation", "expected"),
+    [
+        ("Zur <1>Tabelle</1>.", "<a><em>Zur <b>Tabelle</b></em></a>."),
+        ("<1>表</1>を参照。", "<a><em><b>表</b>を参照</em></a>。"),
+        ("ดู<1>ตาราง</1>", "<a><em>ดู<b>ตาราง</b></em></a>"),
+        ("Zur Tabelle.", "<a><em>See the <b>chart</b></em></a>."),
+        (None, "<a><em>See the <b>chart</b></em></a>."),
+        ("", "<a><em></em></a>"),
+    ],
+)
+def test_markup_around_all_but_the_stop_is_not_sent(translation, expected):
+    document = parse("<a><em>See the <b>chart</b></em></a>.", True, "en")
+    assert [one.text for one in document.segments] == ["See the <1>chart</1>."]
+    assert document.assemble([translation]) == expected
 
 
 def test_a_country_of_origin_ends_its_sentence():
