@@ -21,4 +21,4 @@ COPY --chown=catalog deploy/celery/dagster.yaml /opt/dagster/dagster_home/
 ENV PATH=/opt/venv/bin:$PATH CATALOG_PROJECT=/project DAGSTER_HOME=/opt/dagster/dagster_home
 USER 1000
 WORKDIR /project
-CMD ["celery", "-A", "dagster_celery.app", "worker", "--concurrency=2", "--prefetch-multiplier=1"]
+CMD ["celery", "-A", "dagster_celery.app", "worker", "--concurrency=2", "--disable-prefetch"]

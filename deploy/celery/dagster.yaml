@@ -30,16 +30,16 @@ retention:
 
 # Runs go to the workers. Everything above is as in the dagster.yaml of one machine.
 run_launcher:
-  module: dagster_celery.launcher
-  class: CeleryRunLauncher
+  module: catalog_pipeline.orchestration.celery_launcher
+  class: WatchfulCeleryRunLauncher
   config:
     broker:
       env: CELERY_BROKER_URL
     backend:
       env: CELERY_RESULT_BACKEND
 
-# Celery does not notice a machine that dies, so its run would hold a slot for ever.
+# Fails the run of a worker that has died. A run may wait long for a free worker.
 run_monitoring:
   enabled: true
+  poll_interval_seconds: 15
   start_timeout_seconds: 86400
-  max_runtime_seconds: 86400

@@ -7,11 +7,12 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
-from tests.orchestration.daemon import Daemon
+from tests.orchestration.daemon import ENDED, Daemon
 from tests.orchestration.products import PRODUCTS, SECOND_PROMPT, cells, on_second_prompt, repriced
 from tests.support.ports import free_port
 
@@ -37,12 +38,18 @@ def start(shop, tmp_path):
             with (tmp_path / f"{name}.log").open("w") as log:
                 options = {"stdout": log, "stderr": log, "cwd": tmp_path, "env": env, "start_new_session": True}
                 process = stack.enter_context(subprocess.Popen(command, **options))
-            stack.callback(os.killpg, process.pid, signal.SIGKILL)
+            stack.callback(kill, process)
+            return process
 
         yield run
 
 
-def test_a_scheduled_run_and_a_backfill_on_two_workers(shop, model, postgres, start, tmp_path):
+def kill(process):
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def test_a_scheduled_run_a_backfill_and_the_loss_of_one_of_two_workers(shop, model, postgres, start, tmp_path):
     shop.configure(schedule={"cron": "* * * * *", "settle_seconds": 0})
     shop.env["CATALOG_DATABASE_URL"] = postgres.new_database().replace("@", f":{PASSWORD}@")
     feed = shop.write_products(PRODUCTS)
@@ -51,7 +58,7 @@ def test_a_scheduled_run_and_a_backfill_on_two_workers(shop, model, postgres, st
     model.grave_if = SECOND_PROMPT
     shop.bump("v2", SECOND_PROMPT)
     feed.unlink()
-    daemon = start_cluster(shop, start, tmp_path)
+    daemon, workers = start_cluster(shop, start, tmp_path)
 
     sensor = daemon.query(SENSOR)["sensorOrError"]["id"]
     daemon.query("mutation($id: String) { stopSensor(id: $id) { __typename } }", id=sensor)
@@ -75,10 +82,40 @@ def test_a_scheduled_run_and_a_backfill_on_two_workers(shop, model, postgres, st
     assert all("dagster-celery/task_id" in run["tags"] for run in daemon.runs() if run["status"] == "SUCCESS")
     assert all("Backfilling 3 partitions" in (tmp_path / f"{name}.log").read_text() for name in ("one", "two"))
 
+    lose_a_worker_in_mid_backfill(shop, model, daemon, workers["one"])
+
     assert "s3cr" not in daemon.query("{ instance { info } }")["instance"]["info"]
     assert daemon.stop() == 0
     written = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert [path for path in written if path.suffix in (".db", ".sqlite") or b"s3cr" in path.read_bytes()] == []
+
+
+def lose_a_worker_in_mid_backfill(shop, model, daemon, worker):
+    """Its run fails and is followed by a publish. The other worker's run, just as long without a reply, goes on."""
+    daemon.wait_for(lambda: all(run["status"] in ENDED for run in daemon.runs()))
+    model.reset()
+    answering = threading.Event()
+
+    async def hold(*_):
+        while not answering.is_set():
+            await asyncio.sleep(0.1)
+
+    model.script = hold
+    shop.bump("v3", "Be brief.")
+    before = len(daemon.runs())
+    daemon.query(BACKFILL)
+    daemon.wait_for(lambda: len(model.requests) == 2)
+    with daemon.until_published() as runs:
+        kill(worker)
+        daemon.wait_for(lambda: "FAILURE" in {run["status"] for run in daemon.runs()[before:]})
+        answering.set()
+    assert {run["status"] for run in runs} == {"SUCCESS"}
+    assert sorted(run["status"] for run in daemon.runs()[before : before + 2]) == ["FAILURE", "SUCCESS"]
+    assert len({one["locale"] for one in shop.status()["other_generations"]}) == 1
+
+    model.reset()
+    shop.cli("backfill", "--yes")
+    assert (len(model.requests), shop.status()["other_generations"]) == (1, [])
 
 
 def start_cluster(shop, start, tmp_path):
@@ -87,8 +124,10 @@ def start_cluster(shop, start, tmp_path):
     shop.env |= dict.fromkeys(("CELERY_BROKER_URL", "CELERY_RESULT_BACKEND"), f"redis://127.0.0.1:{port}/0")
     shop.env |= {"PYTHONDONTWRITEBYTECODE": None}
     shutil.copy(CELERY_HOME / "dagster.yaml", shop.path)
+    workers = {}
     for name in ("one", "two"):
         home = shutil.copytree(CELERY_HOME, tmp_path / name)
-        worker = ["-A", "dagster_celery.app", "worker", "-n", name, "--concurrency=1", "--prefetch-multiplier=1"]
-        start(name, sys.executable, "-m", "celery", *worker, DAGSTER_HOME=str(home), CATALOG_PROJECT=str(shop.path))
-    return Daemon(shop)
+        worker = ["-A", "dagster_celery.app", "worker", "-n", name, "--concurrency=1", "--disable-prefetch"]
+        variables = {"DAGSTER_HOME": str(home), "CATALOG_PROJECT": str(shop.path)}
+        workers[name] = start(name, sys.executable, "-m", "celery", *worker, **variables)
+    return Daemon(shop), workers
