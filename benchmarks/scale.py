@@ -18,10 +18,11 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 import psycopg
 
 from tests.support.ports import free_port
@@ -61,12 +62,24 @@ def vary(*arguments: object) -> None:
     subprocess.run([sys.executable, HERE / "vary_feed.py", *map(str, arguments)], check=True)
 
 
+def family_memory(pid: int) -> int:
+    """Resident bytes of a process and its children, since a large run publishes in two processes."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        return sum(one.memory_info().rss for one in [parent, *parent.children(recursive=True)])
+    return 0
+
+
 def timed_run(project: Path, model: str, database_url: str) -> Figures:
     environment = os.environ | {"OPENAI_API_KEY": "none", "CATALOG_DATABASE_URL": database_url}
     started = time.monotonic()
     process = subprocess.Popen([COMMAND, "run"], cwd=project, env=environment, stdout=sys.stderr)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.monotonic() - started
+    together = 0
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        together = max(together, family_memory(process.pid))
+        time.sleep(0.1)
+    seconds, (_, status, usage) = time.monotonic() - started, ended
+    alone = usage.ru_maxrss * (1 if sys.platform == "darwin" else 2**10)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"The run exited with {process.returncode}.")
@@ -75,7 +88,7 @@ def timed_run(project: Path, model: str, database_url: str) -> Figures:
     return {
         "seconds": round(seconds, 1),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-        "peak_mb": round(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)),
+        "peak_mb": round(max(alone, together) / 2**20),
         "segments": segments,
     }
 
