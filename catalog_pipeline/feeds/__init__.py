@@ -5,7 +5,7 @@ from pathlib import Path
 
 from catalog_pipeline.feeds.model import Feed, FeedOptions
 
-VERSION = 1
+VERSION = 2
 """Raised whenever the same file would be read or written differently."""
 
 _NOT_A_FEED = re.compile(

@@ -1,6 +1,8 @@
 """Akeneo's exports, whose columns carry a locale: `name-en_US`, or `description-en_US-mobile` with a channel."""
 
+import logging
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +22,10 @@ _OPTION_CODES = re.compile(r"[a-z0-9_,]+|[A-Za-z0-9,]*+_[A-Za-z0-9_,]*+")
 _KNOWN = {**usual_names.RULES, **usual_names.RULES_ON_REQUEST, "label": Rule("label")}
 _TEXT_LIMIT = 255
 """Of a text attribute, as names are. A text area holds more."""
+_PRODUCT_COLUMNS = ("categories", "enabled", "family", "groups")
+_REMEDY = "Add the locale to Akeneo's export profile, export again and run."
+
+_log = logging.getLogger(__name__)
 
 
 class _Name(NamedTuple):
@@ -57,12 +63,18 @@ class Akeneo(TableFeed):
 
     @staticmethod
     def recognizes(table: Table, columns: Columns) -> bool:
-        return bool(_localized(columns))
+        return bool(_localized(columns)) or len(columns.find_all(*_PRODUCT_COLUMNS)) == len(_PRODUCT_COLUMNS)
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         columns = self.columns
         self._localized = _localized(columns)
+        if not self._localized:
+            raise self.source.error(
+                "no column has a locale, as name-en_US does, so importing a translation into Akeneo would replace the "
+                "source text. Export localizable attributes, with codes as headers. For a copy with its text replaced, "
+                f"set the format {self.source.setting(format='table')}"
+            )
         self._locales = list(dict.fromkeys(name.locale for name in self._localized.values()))
         self._source_code = self._code_for(self.source.locale)
         self._ids = columns.configured("id", *_IDS)
@@ -107,9 +119,13 @@ class Akeneo(TableFeed):
         return self.columns.choose(usual, rules, never=set(range(len(self.columns.names))) - rules.keys())
 
     def outline(self) -> Outline:
-        note = f"Only columns in {self._source_code} that hold text are translated: not option codes, nor empty ones."
+        notes = (
+            f"Only columns in {self._source_code} that hold text are translated: not option codes, nor empty ones.",
+            f"Translations in {listed(self._locales)} are in the export and are kept. In any other locale, the import "
+            "replaces or clears what Akeneo holds, so export every target locale that has translations.",
+        )
         ids = self._ids if self._id_has_parts else self._ids[:1]
-        return self.columns.outline(ids, self._categories, self._rules, note, *self.table.notes)
+        return self.columns.outline(ids, self._categories, self._rules, *notes, *self.table.notes)
 
     def records(self) -> Iterator[Record]:
         is_translation = len(self._locales) == 1 and len(self._ids) + len(self._localized) == len(self.columns.names)
@@ -147,26 +163,63 @@ class Akeneo(TableFeed):
             )
         names = {column: self._localized[column].spelled_for(code) for column in self._rules}
         held = {column: self.columns.find(name) for column, name in names.items()}
+        # Where the export shows that the locale is in use, no blank is risked. Where it does not, the locale is usually
+        # new, and one header cannot serve products that fill different columns without blanks.
+        in_use = code in self._locales
+        if in_use and (sparse := self._sparse([column for column in held if held[column] is None])):
+            left_out = listed(names.pop(column) for column in sparse)
+            self._warn(
+                f"the export lacks {left_out}, where blank cells could clear text, so the {locale} file does too."
+            )
+        blanks: Counter[str] = Counter()
 
         def write(record: _Record, texts: Texts) -> bool:
-            """A blank cell clears what Akeneo holds, so a cell without a translation repeats what the file has."""
+            """A blank cell clears what Akeneo holds, as does one that a short row leaves off."""
             cells, translated = record.cells, dict(zip(record.columns, texts, strict=True))
-            if any(text is None and held[column] is None for column, text in translated.items()):
+            row = {column: _cell(cells, column, held[column], translated) for column in names}
+            unknown = [column for column, cell in row.items() if held[column] is None and not cell.strip()]
+            if not translated.keys().isdisjoint(unknown):
                 return False
-            if any(texts):
-                row = [cells[column] for column in self._ids]
-                for column, target in held.items():
-                    text, old = translated.get(column), "" if target is None else cells[target]
-                    if text is None or text == unescape_breaks(old):
-                        row.append(old)
-                    else:
-                        row.append(defuse(escape_breaks(text, cells[column]), cells[column]))
-                write_row(row)
+            if any(translated.get(column) for column in names):
+                blanks.update(names[column] for column in unknown)
+                if in_use and unknown:
+                    return False
+                write_row([*(cells[column] for column in self._ids), *row.values()])
             return True
 
         header = [*(self.columns.names[column] for column in self._ids), *names.values()]
         with self.table.creator(output, header) as write_row:
             yield RecordWriter(write)
+        if blanks and in_use:
+            self._warn(f"the export lacks {listed(blanks)}, so products that would clear it are withheld.")
+        elif blanks:
+            self._warn(
+                f"the export has no {code} columns, and the {locale} file is blank in {listed(blanks)} where the "
+                f"source is. Import it only if Akeneo has no {code} text yet, since a blank cell clears what is there."
+            )
+
+    def _sparse(self, columns: list[int]) -> list[int]:
+        """Those that most products leave blank: less is lost by leaving out the column than by leaving out the rows."""
+        balance = dict.fromkeys(columns, 0)
+        for _, _, cells in self._rows() if columns else ():
+            if any(is_text(cells[column]) for column in self._rules):
+                for column in columns:
+                    balance[column] += 1 if cells[column].strip() else -1
+        return [column for column in columns if balance[column] < 0]
+
+    def _warn(self, message: str) -> None:
+        _log.warning("Warning: %s: %s %s", self.source.name, message, _REMEDY)
+
+
+def _cell(cells: list[str], source: int, target: int | None, translated: dict[int, str | None]) -> str:
+    """Without a translation, a cell repeats what the export holds, or else a source that needs none, as a number."""
+    old = "" if target is None else cells[target]
+    if source not in translated:
+        return old or cells[source]
+    text = translated[source]
+    if text is None or text == unescape_breaks(old):
+        return old
+    return defuse(escape_breaks(text, cells[source]), cells[source])
 
 
 def _rule(name: _Name) -> Rule:

@@ -140,7 +140,8 @@ class ShopifyTranslations(TableFeed):
                 )
             ),
             notes=(
-                f"The file has rows for {locales}; other locales get the same rows under their own code.",
+                f"The file has rows for {locales}; other locales get the same rows under their own code, and "
+                "importing those with overwriting replaces any translations that the store has for them.",
                 'To translate another type, set include = ["METAFIELD"].',
             ),
         )

@@ -52,3 +52,39 @@ def test_a_file_without_the_source_locale_names_those_it_has(feed_of):
 def test_the_source_columns_are_never_the_target(feed_of):
     with pytest.raises(FeedError, match="would replace the source text"):
         written(feed_of(SAMPLE), locale="en-US")
+
+
+def test_a_locale_in_use_never_gets_a_blank_that_the_export_does_not_show(feed_of, caplog):
+    feed = feed_of(
+        "sku;name-en_US;name-de_DE;care-en_US;story-en_US\n1;Hat;;Wash cold;Since May\n2;Mug;;Rinse;\n3;Cap;;;\n"
+    )
+    assert written(feed) == b"sku;name-de_DE;care-de_DE\n1;HAT;WASH COLD\n2;MUG;RINSE\n"
+    assert "lacks 'story-de_DE', where blank cells could clear text" in caplog.text
+    assert "lacks 'care-de_DE', so products that would clear it are withheld. Add the locale" in caplog.text
+
+
+def test_blanks_in_a_locale_that_the_export_lacks_are_announced(shop, caplog):
+    (shop.path / "feeds/a.csv").write_text("sku;name-en_US;care-en_US\n1;Wool hat;Wash cold\n2;Tin mug;\n")
+    shop.cli("run")
+    assert "blank in 'care-de_DE' where the source is. Import it only if" in caplog.text
+    assert len(shop.files()["de/a.csv"].splitlines()) == 3
+
+
+def test_a_source_that_needs_no_translation_is_repeated_rather_than_blank(feed_of, caplog):
+    feed = feed_of("sku;name-en_US;care-en_US\n1;Hat;Wash cold\n2;501;Rinse\n")
+    assert written(feed).endswith(b"2;501;RINSE\n")
+    assert not caplog.text
+
+
+def test_what_a_person_entered_comes_back_even_if_it_fails_a_check_or_its_source_is_a_size(shop):
+    header = "sku;name-en_US;name-de_DE;care-en_US;care-de_DE;fit-en_US;fit-de_DE\n"
+    (shop.path / "feeds/a.csv").write_text(f"{header}1;Wool hat;;Wash at 30;Bei 40 waschen;XL;Weit\n")
+    shop.cli("run")
+    assert shop.files()["de/a.csv"].endswith(b";Bei 40 waschen;Weit\n")
+
+
+def test_an_export_without_localized_columns_is_not_translated_in_place(feed_of):
+    content = "sku;categories;enabled;family;groups;name\n1;hats;1;hats;;Hat\n"
+    with pytest.raises(FeedError, match=r'(?s)would replace the source text.*format = "table"'):
+        feed_of(content)
+    assert texts_of(feed_of(content, format="table")) == [("1", "Hat")]
