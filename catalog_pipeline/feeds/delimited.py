@@ -19,6 +19,8 @@ from catalog_pipeline.feeds.values import Fill, Texts, defuse
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 2**19
 _QUOTED_WORD = re.compile(r"""(?:^|\t)"(?:[^"\t]|"")*+"[^\t\r\n]""")
+_DOCUMENT = re.compile(r"""\s*(?:(?P<xml><\?xml|<rss|<feed)|(?P<json>(?:\[\s*)?\{\s*"))""")
+_UNDOUBLED_QUOTE = re.compile(r"""\\"(?:"")*+[^"\r\n]""")
 _LEAD = re.compile(rf"(?:\s*{BOM})*")
 
 _Template = tuple[list[str], list[tuple[int, int | Fill, bool]]]
@@ -30,6 +32,8 @@ class DelimitedTable:
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        self._backslashes = False
+        """Whether a row was met in which a quote after a backslash is not doubled, as PHP writes."""
         # The limit is global to the process, and other readers may have raised it further.
         csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
         with source.text() as file:
@@ -38,6 +42,8 @@ class DelimitedTable:
             raise source.encoding_error(source.head(12))
         self._lead = lead[0] if (lead := _LEAD.match(sample)) else ""
         sample = sample[len(self._lead) :]
+        if document := _DOCUMENT.match(sample):
+            raise source.error(f"this is a document, not a table. Rename it to end in .{document.lastgroup}.")
         found = {delimiter: self._try(sample, delimiter) for delimiter in self._delimiters()}
         self.delimiter = max(found, key=lambda delimiter: found[delimiter][0][:2])
         header, rows = found[self.delimiter]
@@ -87,6 +93,8 @@ class DelimitedTable:
 
         def more_lines() -> Iterator[str]:
             for line in lines:
+                if "\\" in line:
+                    line = self._double_quotes(line)
                 held.append(line)
                 yield line
 
@@ -96,6 +104,8 @@ class DelimitedTable:
             if not spaced and ('"' not in line or self._quotes_are_text(line)):
                 cells, text = line.rstrip("\r\n").split(delimiter), line
             else:
+                if "\\" in line:
+                    line = self._double_quotes(line)
                 held = [line]
                 reader = csv.reader(
                     chain([line], more_lines()), delimiter=delimiter, skipinitialspace=spaced, strict=True
@@ -104,6 +114,16 @@ class DelimitedTable:
             if len(text) > limits.CELL_CHARACTERS and max(map(len, cells)) > limits.CELL_CHARACTERS:
                 raise csv.Error("field limit")
             yield cells, text
+
+    def _double_quotes(self, line: str) -> str:
+        if all(found[-1] == self.delimiter for found in _UNDOUBLED_QUOTE.findall(line)):
+            return line
+        self._backslashes = True
+        return line.replace('\\"', '\\""')
+
+    def _as_quoted(self, text: str) -> str:
+        """Undoes `_double_quotes`, for the importer that reads what its exporter wrote."""
+        return text.replace('\\""', '\\"') if self._backslashes else text
 
     def _quotes_are_text(self, line: str) -> bool:
         """Tab-separated files are often written without quoting, and a title may begin with a quoted word."""
@@ -148,7 +168,7 @@ class DelimitedTable:
                     ):
                         text = '"' + text.replace('"', '""') + '"'
                     pieces[at] = text
-            write("".join(pieces))
+            write(self._as_quoted("".join(pieces)))
 
         with self.source.output(output, mark=True) as write:
             write(self._above + (self._header_text if header is None else self._line(header)))
@@ -182,7 +202,7 @@ class DelimitedTable:
     def creator(self, output: BinaryIO, header: Sequence[str]) -> Iterator[Callable[[list[str]], object]]:
         with self.source.output(output, mark=True) as write:
             write(BOM * (BOM in self._lead) + self._line(header))
-            yield lambda cells: write(self._line(cells))
+            yield lambda cells: write(self._as_quoted(self._line(cells)))
 
     def _line(self, cells: Sequence[str]) -> str:
         line = io.StringIO()

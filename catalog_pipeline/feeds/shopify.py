@@ -78,9 +78,11 @@ class ShopifyProducts(TableFeed):
         earlier: dict[str, _Product] = {}
         shared: dict[_Product, _Product] = {}  # Most products are alike in this, so one copy serves many.
         for handle, rows in self._runs():
-            record, product = self._record(handle, rows, earlier.get(handle) or self._product(rows))
-            earlier[handle] = shared.setdefault(product, product)
-            yield record
+            while rows:
+                record, product = self._record(handle, rows, earlier.get(handle) or self._product(rows))
+                earlier[handle] = shared.setdefault(product, product)
+                rows = rows[len(record.rows) :]
+                yield record
 
     def _runs(self) -> Iterator[tuple[str, list[Row]]]:
         """Adjacent rows of one product. Shopify makes a missing handle from the title."""
@@ -112,10 +114,13 @@ class ShopifyProducts(TableFeed):
         category, brand, option_kinds, _ = product
         places: dict[tuple[int, str], int] = {}
         values: dict[tuple[int, str], None] = {}
+        contradicting: list[int] = []
 
         def place(column: int, item: str, text: str, kind: str, distinct: bool = False) -> int:
             at = places.get((column, item))
             if at is None or fields[at].source != text:
+                if at is not None and fold(fields[at].source) != fold(text):
+                    contradicting.append(row)
                 _, html, limit = self._rules[column]
                 at = places[column, item] = len(fields)
                 limit = limit_for(text, limit)
@@ -156,6 +161,8 @@ class ShopifyProducts(TableFeed):
                 else:
                     item = fold(text) if column in self._variant_columns else ""
                     slots.append((row, column, place(column, item, text, kind)))
+        if contradicting:  # That row starts a record of its own, so that the refusal can name it.
+            return self._record(handle, rows[: contradicting[0]], product)
         self.check_option_values(record, len(values))
         return record, _Product(category, brand, option_kinds, tuple(values))
 

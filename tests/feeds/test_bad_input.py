@@ -32,6 +32,8 @@ CASES = [
     ("a.csv", "\n\n", "a.csv: the file is empty"),
     ("a.csv", "Label,Name\nx,Hat\n", r'(?s)which column identifies.*\[feeds."a.csv"\]\s+id = "Name"'),
     ("a.csv", "sku,name_en,price\n1,Hat,2\n", r'(?s)which columns to translate.*text = \["name_en"\]'),
+    ("a.txt", RSS.format("Hat, red"), "a.txt: .*not a table. Rename it to end in .xml"),
+    ("a.csv", '[\n {"id": 1, "name": "Hat"}]', "Rename it to end in .json"),
     ("a.csv.gz", gzip.compress(b"sku,name\n1,Hat\n")[:-6], "not a whole gzip file"),
     ("a.xls", "", "a.xls: .*Save it as .csv"),
     ("a.xlsx", WORKBOOK[:100] + WORKBOOK[-1000:], "not a whole XLSX workbook. Save"),

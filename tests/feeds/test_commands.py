@@ -104,3 +104,8 @@ def test_a_translation_in_the_file_is_kept_and_not_paid_for(shop, model, name, c
     assert b"Blechbecher" in shop.files()[f"de/{name}"]
     assert "Wool hat" in model.sent
     assert "Tin mug" not in model.sent
+
+
+def test_a_shopify_row_that_contradicts_its_product_is_named(shop):
+    add_feed(shop, "a.csv", "Handle,Title,Option1 Value\nhat,Wool hat,Red\nhat,,Blue\nhat,Straw hat,Tan\n")
+    assert "a.csv, row 4: 'hat' repeats row 2" in shop.cli("run", expect=2).stderr

@@ -68,3 +68,11 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(feed_of):
 )
 def test_lock_files_and_half_copied_files_are_no_feeds(name):
     assert not is_feed_name(name)
+
+
+def test_a_quote_that_php_left_single_after_a_backslash_stays_so(feed_of):
+    content = 'sku,name,layout\n1,"A 5\\" ""tin"" mug","{\n\\"a\\",\\"b\\""\n2,"Path\\",x\n'
+    feed = feed_of(content)
+    assert texts_of(feed) == [("1", 'A 5\\" "tin" mug'), ("2", "Path\\")]
+    assert written(feed, str) == content.encode()
+    assert written(feed_of('sku,store_view_code,name\n1,,"A 5\\" mug"\n')).endswith(b'1,de,"A 5\\" MUG"\n')
