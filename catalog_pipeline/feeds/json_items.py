@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple, NoReturn, TextIO
 
 from catalog_pipeline.feeds import limits
+from catalog_pipeline.feeds.columns import key
 from catalog_pipeline.feeds.source import BOM, CHUNK, Source
+from catalog_pipeline.feeds.usual_names import RULES, WRAPPERS
 
 _SPACE = re.compile(rf"[ \t\r\n{BOM}]*")
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}\[\]]|[^\s,{}\[\]"]++', re.DOTALL)
@@ -72,6 +74,20 @@ class Item(NamedTuple):
     before: str
     """Everything since the previous item."""
     text: str
+    label: str = ""
+    """For a member of an object, its key and colon as they are written."""
+
+    @property
+    def key(self) -> str:
+        return _string(self.label.rpartition(":")[0].rstrip()) if self.label else ""
+
+
+class Layout(NamedTuple):
+    """The keys under which a file's one object holds many objects."""
+
+    lists: list[str]
+    keyed: dict[str, int]
+    """Objects that hold products under their ids, and how many more of those than of other values."""
 
 
 class JsonScanner:
@@ -88,41 +104,71 @@ class JsonScanner:
         """What follows the last item, once all have been read."""
         return self._held[self._kept :]
 
-    def lists(self) -> list[str] | None:
-        """The keys under which the file's one object holds lists of objects; None if it is not one object."""
-        if self._peek() != "{":
-            return None
-        found = {path: None for path, item in self._walk("", None) if item.text[0] == "{"}
-        return None if self._peek() else list(found)
+    def layout(self) -> Layout:
+        """Empty unless the file is one object."""
+        layout = Layout([], {})
+        if self._peek() == "{":
+            self._survey("", layout)
+        return Layout([], {}) if self._peek() else layout._replace(lists=list(dict.fromkeys(layout.lists)))
+
+    def _survey(self, path: str, layout: Layout, depth: int = 1) -> bool:
+        """Notes the collections in an object, and returns whether it is a product itself."""
+        is_product, holds_list, balance = False, False, 0
+        for name, _ in self._keys(depth):
+            inner = f"{path}.{name}" if path else name
+            if self._peek() == "{":
+                balance += 1 if self._survey(inner, layout, depth + 1) and key(name) not in WRAPPERS else -1
+            elif self._peek() == "[":
+                if "{" in {self._item().text[0] for _ in self._members("]")}:
+                    layout.lists.append(inner)
+                    holds_list = True
+            else:
+                balance -= self._item().text != "null"
+            is_product = is_product or key(name) in RULES
+        if balance > 0 and not (is_product or holds_list):
+            layout.keyed[path] = balance
+        return is_product
 
     def items(self, path: str | None) -> Iterator[Item]:
-        """The items of the list under this key; without a key, those of the outermost list, or the lines."""
+        """The items of the list or object under this key; without a key, those of the outermost list, or the lines."""
         if path is None and self._peek() != "[":
             while self._peek():
                 yield self._item()
             return
-        yield from (item for _, item in self._walk("", path or ""))
+        yield from self._walk("", path or "")
         if self._peek():
             self._malformed("more follows the end of the data", self._at)
 
-    def _walk(self, path: str, wanted: str | None, depth: int = 1) -> Iterator[tuple[str, Item]]:
-        if depth > limits.NESTING:
-            self.refuse_nesting(self._line_at(self._at))
+    def _walk(self, path: str, wanted: str, depth: int = 1) -> Iterator[Item]:
         if self._peek() == "[":
             for _ in self._members("]"):
-                if wanted in (None, path):
-                    yield path, self._item()
+                if path == wanted:
+                    yield self._item()
                 else:
                     self._value()
         elif self._peek() == "{":
-            for _ in self._members("}"):
-                if self._peek() != '"':
-                    self._malformed("expecting a key in double quotes", self._at)
-                name = _string(self._value())
-                self._expect(":")
-                yield from self._walk(f"{path}.{name}" if path else name, wanted, depth + 1)
+            for name, start in self._keys(depth):
+                if path != wanted:
+                    yield from self._walk(f"{path}.{name}" if path else name, wanted, depth + 1)
+                elif self._peek() == "{":
+                    item = self._item()
+                    yield item._replace(before=item.before[:start], label=item.before[start:])
+                else:
+                    self._value()
         else:
             self._value()
+
+    def _keys(self, depth: int) -> Iterator[tuple[str, int]]:
+        """Each key of an object, and how far past the previous item it starts. The caller reads its value."""
+        if depth > limits.NESTING:
+            self.refuse_nesting(self._line_at(self._at))
+        for _ in self._members("}"):
+            if self._peek() != '"':
+                self._malformed("expecting a key in double quotes", self._at)
+            start = self._at - self._kept
+            name = _string(self._value())
+            self._expect(":")
+            yield name, start
 
     def _members(self, closing: str) -> Iterator[None]:
         self._at += 1

@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import BinaryIO, NamedTuple
 
 from catalog_pipeline.feeds.columns import Columns, Rule, first_filled, listed
-from catalog_pipeline.feeds.json_items import DECODER, leaves, quote
+from catalog_pipeline.feeds.json_cells import CellText, json_fill, json_texts
 from catalog_pipeline.feeds.locale_codes import platform_code, with_territory
 from catalog_pipeline.feeds.model import Existing, Field, Outline, Record, Writer
 from catalog_pipeline.feeds.table import RecordWriter, Table, TableFeed
-from catalog_pipeline.feeds.values import Fill, Span, Texts, defuse, fold, is_text, limit_for, splice
+from catalog_pipeline.feeds.values import Fill, Texts, defuse, fold, is_text, limit_for
 
 _COLUMNS = ("Type", "Identification", "Field", "Locale", "Default content", "Translated content")
 _USUAL_TYPES = ("PRODUCT", "PRODUCT_OPTION", "PRODUCT_OPTION_VALUE", "PRODUCT_VARIANT", "COLLECTION")
@@ -35,8 +35,6 @@ _RULES = {
 _LOCALE = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{2,8}){0,3}")
 _ADDRESS_FIELD = re.compile(r"(?:^|[._])(?:handle|url|link)(?::|$)")
 _SETTING_VALUE = re.compile(r"[a-z0-9_.:/-]+")
-_JSON_START = re.compile(r'\s*(?:\{\s*"|\[)')
-_RICH_TEXT = re.compile(r"(?:children\.)+(?:value|title)")
 
 
 class _Entry(NamedTuple):
@@ -53,13 +51,6 @@ class _Entry(NamedTuple):
     @property
     def product(self) -> str:
         return self.id if self.type == "PRODUCT" else f"{self.type}/{self.id}"
-
-
-class _Text(NamedTuple):
-    item: str
-    start: int
-    end: int
-    text: str
 
 
 class _Survey(NamedTuple):
@@ -112,14 +103,19 @@ class ShopifyTranslations(TableFeed):
     def _chosen(self) -> set[tuple[str, str]]:
         """The settings name a type (`METAFIELD`), a field (`meta_title`) or both (`PAGE.title`)."""
         options, fields = self.source.options, self._survey.fields
+        types = list(dict.fromkeys(kind for kind, _ in fields))
         known = {name.lower() for name in (*_USUAL_TYPES, *_OTHER_TYPES, *_RULES)}.union(*map(_names, fields))
         for name in (*(options.text or ()), *options.include, *options.exclude):
             if name.strip().lower() not in known:
-                types = listed(dict.fromkeys(kind for kind, _ in fields))
                 raise self.source.error(
-                    f"catalog.toml names {name!r}, which is no type or field. The types are {types}."
+                    f"catalog.toml names {name!r}, which is no type or field. The types are {listed(types)}."
                 )
         wanted = {name.strip().lower() for name in (*(options.text or _USUAL_TYPES), *options.include)}
+        if fields and not any(_names(pair) & wanted for pair in fields):
+            raise self.source.error(
+                f"it holds only {listed(types)}, and such types are translated on request. "
+                f"Export the products too, or name the types {self.source.setting(include=types)}"
+            )
         unwanted = {name.strip().lower() for name in options.exclude}
         return {
             pair
@@ -157,13 +153,13 @@ class ShopifyTranslations(TableFeed):
     def records(self) -> Iterator[Record]:
         for number, cells, entry in self._translatable():
             rule = _RULES.get(f"{entry.type}.{entry.field.lower()}") or _RULES.get(entry.field.lower())
-            texts = None if rule else _json_texts(entry.source)
+            texts = None if rule else json_texts(entry.source)
             fill, adoptable = None, True
             if texts is not None:
-                fill = splice(entry.source, [Span(one.start, one.end, at) for at, one in enumerate(texts)], quote)
+                fill = json_fill(entry.source, texts)
                 adoptable = bool(_matched(entry))
             elif is_text(entry.source) and (rule or not _SETTING_VALUE.fullmatch(entry.source.strip())):
-                texts = [_Text("", 0, 0, entry.source)]
+                texts = [CellText("", 0, 0, entry.source)]
             kind, html, limit = rule or Rule("description")
             fields = [
                 Field(entry.product, entry.field, entry.market + item, text, kind, "", "", html, limit_for(text, limit))
@@ -218,26 +214,10 @@ def _names(pair: tuple[str, str]) -> set[str]:
     return {name.lower() for name in (*pair, ".".join(pair))}
 
 
-def _json_texts(content: str) -> list[_Text] | None:
-    """The texts of rich text or of a list of strings; none of any other JSON; None for what is not JSON."""
-    if not _JSON_START.match(content):
-        return None
-    try:
-        DECODER.decode(content)
-        strings = [leaf for leaf in leaves(content) if leaf.is_string]
-    except ValueError:
-        return None
-    except RecursionError:
-        return []
-    strings = [leaf for leaf in strings if not leaf.path or _RICH_TEXT.fullmatch(leaf.path)]
-    strings = [leaf for leaf in strings if is_text(leaf.value)]
-    return [_Text(f"#{at}", leaf.start, leaf.end, leaf.value) for at, leaf in enumerate(strings, 1)]
-
-
 def _matched(entry: _Entry) -> list[tuple[str, str]]:
     """The item and text of each part of a row's translation, if its parts are those of the source."""
-    sources = None if entry.field.lower() in _RULES else _json_texts(entry.source)
+    sources = None if entry.field.lower() in _RULES else json_texts(entry.source)
     if sources is None:
         return [("", entry.translation)]
-    translations = _json_texts(entry.translation) or []
+    translations = json_texts(entry.translation) or []
     return [(one.item, one.text) for one in translations] if len(translations) == len(sources) else []

@@ -31,7 +31,7 @@ class Source:
 
     def setting(self, **values: object) -> str:
         """The end of a message: the lines to write in catalog.toml."""
-        lines = "".join(f"\n    {key} = {_toml(value)}" for key, value in values.items())
+        lines = "".join(f"\n    {key} = {toml(value)}" for key, value in values.items())
         return f"in catalog.toml:\n    [feeds.{json.dumps(self.name, ensure_ascii=False)}]{lines}"
 
     @contextmanager
@@ -121,7 +121,7 @@ class Source:
             raise self.error(f"it unpacks to more than its limit of {limit:,} bytes. Split it into smaller files.")
 
 
-def _toml(value: object) -> str:
+def toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(", ", " = "))
 
 

@@ -1,5 +1,6 @@
 """A supplier's JSON or JSON Lines. Its columns are the keys of its products, nested ones as `images.alt`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,21 +8,26 @@ from typing import BinaryIO
 
 from catalog_pipeline.feeds import limits, usual_names
 from catalog_pipeline.feeds.columns import Columns, first_filled, key, listed
-from catalog_pipeline.feeds.json_items import DECODER, Item, JsonScanner, leaves, quote
+from catalog_pipeline.feeds.json_cells import json_texts
+from catalog_pipeline.feeds.json_items import DECODER, Item, JsonScanner, Layout, Leaf, leaves, quote
 from catalog_pipeline.feeds.model import Existing, Field, Outline, Record, Writer
 from catalog_pipeline.feeds.source import Source
 from catalog_pipeline.feeds.supplier import SupplierColumns
 from catalog_pipeline.feeds.table import RecordWriter
 from catalog_pipeline.feeds.values import Fill, Span, Texts, fold, is_text, splice
 
-_LIST_NAMES = ("products", "items", "articles", "product", "item", "data", "results", "records", "edges", "nodes")
-_WRAPPERS = frozenset({"attributes", "content", "data", "details", "fields", "node", "product", "properties"})
-"""Objects that hold a product's own values, unlike `brand` or `reviews`, whose `name` or `title` is another's."""
+_LIST_NAMES = (
+    *("products", "items", "articles", "produkte", "artikel", "produits", "productos", "produtos", "prodotti"),
+    *("producten", "produkter", "produkty", "product", "item", "data", "results", "records", "edges", "nodes"),
+)
+_KEY = "(key)"
+"""The column that stands for the key under which an object holds a product."""
 
 
 @dataclass(slots=True)
 class _Record(Record):
     before: str
+    label: str
     text: str
     fill: Fill
 
@@ -37,6 +43,8 @@ class SupplierJson:
         with self._scanner() as scanner:
             for item in scanner.items(self._list):
                 self._head = item.before if self._head is None else self._head
+                if item.label:
+                    paths[_KEY] = None
                 self._survey(scanner, item, paths)
             self._rest = scanner.rest
         if not paths:
@@ -44,10 +52,10 @@ class SupplierJson:
         columns = Columns(source, list(paths))
         for column, path in enumerate(paths):
             wrapper, _, name = path.rpartition(".")
-            if key(wrapper) in _WRAPPERS:
+            if key(wrapper) in usual_names.WRAPPERS:
                 columns.alias(column, name)
         self._column_of = {path: column for column, path in enumerate(paths)}
-        self._meaning = SupplierColumns(columns)
+        self._meaning = SupplierColumns(columns, self._rows, self._column_of.get(_KEY))
 
     @contextmanager
     def _scanner(self) -> Iterator[JsonScanner]:
@@ -59,22 +67,23 @@ class SupplierJson:
         if wanted == "" or (wanted is None and self.source.extension != ".json"):
             return None
         with self._scanner() as scanner:
-            lists = scanner.lists() or []
+            layout = scanner.layout()
         if wanted is not None:
-            if wanted in lists:
+            if wanted in (known := [*layout.lists, *layout.keyed]):
                 return wanted
-            found = f"The lists are {listed(lists)}." if lists else "The file is a plain list: remove the setting."
+            found = f"The lists are {listed(known)}." if any(known) else "Remove the setting."
             raise self.source.error(f"`items` in catalog.toml names {wanted!r}, which holds no products. {found}")
+        lists = _candidates(layout)
         for name in _LIST_NAMES:
-            if len(named := [path for path in lists if key(path.rpartition(".")[2]) == name]) == 1:
+            if len(named := [path for path in lists if _last_key(path) == name]) == 1:
                 return named[0]
-        lists = [path for path in lists if key(path) not in usual_names.PARTS_OF_A_PRODUCT]
+        lists = [path for path in lists if _last_key(path) not in usual_names.PARTS_OF_A_PRODUCT]
         if len(lists) > 1:
             raise self.source.error(
                 f"it is unclear which of {listed(lists)} is the list of products. "
                 f"Name it, for example {self.source.setting(items=lists[0])}"
             )
-        return lists[0] if lists else None
+        return lists[0] if lists else min(layout.keyed, key=len, default=None)
 
     def _survey(self, scanner: JsonScanner, item: Item, paths: dict[str, None]) -> None:
         """Holds a product to the limits, and notes its keys, since a text may first appear in the last product."""
@@ -99,8 +108,12 @@ class SupplierJson:
         visit(DECODER.decode(item.text), "", 1)
 
     def outline(self) -> Outline:
-        notes = () if self._list is None else (f"The products are the list under {self._list!r}.",)
+        notes = (f"The products are under {self._list!r}.",) if self._list else ()
         return self._meaning.outline(*notes)
+
+    def _rows(self) -> Iterator[dict[int, str]]:
+        with self._scanner() as scanner:
+            yield from (_read(item, self._column_of)[0] for item in scanner.items(self._list))
 
     def records(self) -> Iterator[Record]:
         meaning = self._meaning
@@ -108,20 +121,18 @@ class SupplierJson:
         column_of = {path: column for path, column in self._column_of.items() if column in used}
         with self._scanner() as scanner:
             for at, item in enumerate(scanner.items(self._list)):
-                found = [
-                    (column_of[leaf.path], leaf, leaf.value) for leaf in leaves(item.text) if leaf.path in column_of
-                ]
-                cells = dict.fromkeys(used, "") | {column: value for column, _, value in reversed(found)}
+                cells, found = _read(item, column_of)
                 product = meaning.product(cells)
                 category, brand = first_filled(cells, meaning.categories), first_filled(cells, meaning.brands)
                 fields: list[Field] = []
                 spans = []
                 for column, leaf, text in found:
-                    if column in meaning.rules and leaf.is_string and is_text(text):
+                    if column in meaning.rules and leaf.is_string and is_text(text) and json_texts(text) is None:
                         spans.append(Span(leaf.start, leaf.end, len(fields)))
                         name, kind = meaning.columns.names[column], meaning.rules[column].kind
                         fields.append(Field(product, name, fold(text) * leaf.in_list, text, kind, category, brand))
-                yield _Record(item.line, fields, item.before if at else "", item.text, splice(item.text, spans, quote))
+                fill = splice(item.text, spans, quote)
+                yield _Record(item.line, fields, item.before if at else "", item.label, item.text, fill)
 
     def existing(self, locales: Sequence[str]) -> Iterator[Existing]:
         return iter(())
@@ -132,10 +143,39 @@ class SupplierJson:
 
         def write_item(record: _Record, texts: Texts) -> None:
             nonlocal started
-            write(record.before * started + (record.fill(texts) or record.text))
+            write(record.before * started + record.label + (record.fill(texts) or record.text))
             started = True
 
         with self.source.output(output, mark=True) as write:
             write(self._head or "")
             yield RecordWriter(write_item)
             write(self._rest)
+
+
+def _read(item: Item, column_of: dict[str, int]) -> tuple[dict[int, str], list[tuple[int, Leaf, str]]]:
+    """A product's first value in each column, and all its values."""
+    found = [(column_of[leaf.path], leaf, leaf.value) for leaf in leaves(item.text) if leaf.path in column_of]
+    cells = defaultdict(str, {column: value for column, _, value in reversed(found)})
+    if item.label and _KEY in column_of:
+        cells[column_of[_KEY]] = item.key
+    return cells, found
+
+
+def _candidates(layout: Layout) -> list[str]:
+    """Where the products may be. The lists within keyed products are their own, unless named like a catalog's."""
+    groups = {outer for path in layout.lists if _last_key(path) in _LIST_NAMES for outer in _outer_paths(path)}
+    keyed = dict.fromkeys(path for path, lead in layout.keyed.items() if lead > 1 and path not in groups)
+    return [path for path in (*layout.lists, *keyed) if keyed.keys().isdisjoint(_outer_paths(path))]
+
+
+def _last_key(path: str) -> str:
+    return key(path.rpartition(".")[2])
+
+
+def _outer_paths(path: str) -> list[str]:
+    """
+    >>> _outer_paths("data.products.edges"), _outer_paths("")
+    (['', 'data', 'data.products'], [])
+    """
+    names = path.split(".") if path else []
+    return [".".join(names[:count]) for count in range(len(names))]

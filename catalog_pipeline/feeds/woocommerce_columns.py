@@ -12,18 +12,20 @@ _NAMES = {
     "type": "Type|Typ|Tipo|Тип|Rodzaj|Tür|Tyyppi",
     "id": "ID|Identyfikator|Kimlik",
     "sku": "SKU|UGS|Artikelnummer|Artikelnr|COD|REF|Артикул|Varenummer|Stok kodu (SKU)|Tuotetunnus (SKU)",
-    "name": "Name|Nom|Nombre|Nome|Naam|Nazwa|Namn|Navn|Nimi|İsim|Имя|Название|Назва|Ім'я",
-    "short_description": "Short description|Kurzbeschreibung|Description courte|Descripción corta|Breve descrizione"
-    "|Descrizione breve|Descrição curta|Descrição breve|Korte beschrijving|Korte omschrijving|Krótki opis"
-    "|Kort beskrivning|Kort beskrivelse|Lyhyt kuvaus|Kısa açıklama|Краткое описание|Короткое описание|Короткий опис",
-    "description": "Description|Beschreibung|Descripción|Descrizione|Descrição|Beschrijving|Omschrijving|Opis"
-    "|Beskrivning|Beskrivelse|Kuvaus|Açıklama|Описание|Опис",
+    "name": "Name|Product name|Nom|Nombre|Nome|Naam|Nazwa|Namn|Navn|Nimi|İsim|Имя|Название|Назва|Ім'я",
+    "short_description": "Short description|Product short description|Kurzbeschreibung|Description courte"
+    "|Descripción corta|Breve descrizione|Descrizione breve|Descrição curta|Descrição breve|Korte beschrijving"
+    "|Korte omschrijving|Krótki opis|Kort beskrivning|Kort beskrivelse|Lyhyt kuvaus|Kısa açıklama|Краткое описание"
+    "|Короткое описание|Короткий опис",
+    "description": "Description|Product description|Beschreibung|Descripción|Descrizione|Descrição"
+    "|Beschrijving|Omschrijving|Opis|Beskrivning|Beskrivelse|Kuvaus|Açıklama|Описание|Опис",
     "purchase_note": "Purchase note|Hinweis zum Kauf|Note de commande|Nota de compra|Nota di acquisto"
     "|Observação de compra|Aankoopnotitie|Примечание к покупке",
     "price": "Regular price|Regulärer Preis|Tarif régulier|Precio normal|Prezzo di listino|Preço normal"
     "|Reguliere prijs|Cena regularna|Ordinarie pris|Базовая цена",
-    "categories": "Categories|Kategorien|Catégories|Categorías|Categorie|Categorieën|Kategorie|Kategorier|Категории",
-    "tags": "Tags|Schlagwörter|Étiquettes|Etiquetas|Tag|Tagi|Метки",
+    "categories": "Categories|Product categories|Kategorien|Catégories|Categorías|Categorie"
+    "|Categorieën|Kategorie|Kategorier|Категории",
+    "tags": "Tags|Product tags|Schlagwörter|Étiquettes|Etiquetas|Tag|Tagi|Метки",
     "parent": "Parent|Übergeordnetes Produkt|Superior|Principal|Genitore|Ascendente|Hoofd|Element nadrzędny"
     "|Nadrzędny|Родительский",
     "button_text": "Button text|Button-Text|Libellé du bouton|Texto del botón|Testo del pulsante|Texto do botão"
@@ -64,7 +66,7 @@ def recognizes(table: Table, columns: Columns) -> bool:
         return True
     if _type_column(columns, _sample(table)) is None:
         return False
-    return not find_columns(table, columns).keys().isdisjoint(("name", "short_description", "price"))
+    return not find_columns(table, columns).keys().isdisjoint(("name", "short_description", "description"))
 
 
 def find_columns(table: Table, columns: Columns) -> dict[str, int]:

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from catalog_pipeline.errors import FeedError
-from tests.feeds.helpers import SAMPLES, as_workbook, fields_of, load_workbook, texts_of, written
+from tests.feeds.helpers import SAMPLES, as_csv, as_workbook, fields_of, load_workbook, rows_of, texts_of, written
 
 
 def test_settings_name_the_columns(feed_of):
@@ -41,6 +41,12 @@ def test_json_settings_reach_nested_keys(feed_of):
     [
         ("a.json", '{"id": 1, "name": "Hat", "images": [{"src": "a.jpg"}]}'),
         ("a.json", '{"id": 1, "name": "Hat"}\n{"id": 2}'),
+        ("a.jsonl", '{"input": {"id": 1, "title": "Hat"}}'),
+        ("a.json", '{"product": {"id": 1, "name": "Hat"}}'),
+        ("a.json", '{"1": {"name": "Hat", "images": [{"src": "a.jpg"}]}}'),
+        ("a.json", '{"shop": {"name": "Ours"}, "owner": {"name": "Ann"}, "hats": [{"id": 1, "name": "Hat"}]}'),
+        ("a.json", '{"catalog": {"name": "Spring", "hats": [{"id": 1, "name": "Hat"}]}}'),
+        ("a.json", '{"brands": {"a": {"name": "A"}, "b": {"name": "B"}}, "produkte": [{"id": 1, "name": "Hat"}]}'),
         ("a.jsonl", '[{"id": 1, "name": "Hat"}]'),
         ("a.json", '{"data": {"products": {"edges": [{"node": {"id": 1, "title": "Hat"}}]}}}'),
         ("a.json", '{"mützen": [{"id": 2}, {"id": 1, "n\\u0061me": "H\\u0061t\\ud83d"}]}'),
@@ -108,3 +114,53 @@ def test_a_translated_formula_becomes_text_and_leaves_no_reference_behind(feed_o
 def test_a_new_workbook_opens_in_a_spreadsheet_library(feed_of):
     output = written(feed_of(as_workbook([["sku", "name-en_US"], ["007", "Hat"]]), "a.xlsx"), lambda source: "Hut")
     assert list(load_workbook(output).active.values) == [("sku", "name-de_DE"), ("007", "Hut")]
+
+
+@pytest.mark.parametrize("wrapper", ["{}", '{{"count": 3, "products": {}, "end": true}}'])
+@pytest.mark.parametrize("chunk", [5, 4096])
+def test_json_keyed_by_product_id(feed_of, monkeypatch, wrapper, chunk):
+    monkeypatch.setattr("catalog_pipeline.feeds.json_items.CHUNK", chunk)
+    products = """{"a.1": {"name": "Hat", "sizes": [{"eu": 58}]}, "gone": null,
+        "b:\\u00e9" : {"name": "Mug", "sizes": [{"ml": 350}]}, "name 3": {"id": 7, "name": "Cap"}}"""
+    feed = feed_of(content := wrapper.format(products), "a.json")
+    assert texts_of(feed) == [("a.1", "Hat"), ("b:é", "Mug"), ("name 3", "Cap")]
+    assert written(feed, {"Mug": "Becher"}) == content.replace("Mug", "Becher").encode()
+    with feed.writer("de", output := io.BytesIO()) as writer:
+        for record in list(feed.records())[1:]:
+            writer.write(record, [None])
+    assert texts_of(feed_of(output.getvalue(), "a.json")) == [("b:é", "Mug"), ("name 3", "Cap")]
+
+
+def test_groups_of_products_are_not_taken_for_keyed_products(feed_of):
+    content = json.dumps({group: {"title": group, "products": [{"id": 1, "name": "Hat"}]} for group in "ab"})
+    with pytest.raises(FeedError, match=r"unclear which of 'a\.products', 'b\.products'"):
+        feed_of(content, "a.json")
+
+
+@pytest.mark.parametrize(
+    ("header", "locale", "id_column", "translated"),
+    [
+        ("ID prodotto,Nome del prodotto,Descrizione breve,Nome fornitore", "it", "ID prodotto", [1, 2]),
+        ("referencia,código,producto,detalles de producto", "es", "código", [2, 3]),
+        ("EAN,productName,Bullet point 1,Bullet point 2,textColor,brand_name", "en", "EAN", [1, 2, 3]),
+        ("url,sku,Product,Title", "en", "sku", [3]),
+        ("sku,name_en,name_de,de_description,Description (English),title-en-GB", "en", "sku", [1, 4, 5]),
+        ("sku,name,name_en,name_de", "en", "sku", [1]),
+    ],
+)
+def test_usual_names_are_found_among_other_words(feed_of, header, locale, id_column, translated):
+    outline = feed_of(header, locale=locale).outline()
+    assert (outline.id, outline.translated) == ((id_column,), tuple(header.split(",")[at] for at in translated))
+
+
+def test_a_cell_of_json_keeps_its_structure(feed_of):
+    cells = ["1", "[New] hat", '["Warm", "Soft, light"]', '{"fit": "slim"}']
+    output = written(feed_of(as_csv([["sku", "name", "features", "specifications"], cells])))
+    assert rows_of(output)[1] == ["1", "[NEW] HAT", '["WARM", "SOFT, LIGHT"]', '{"fit": "slim"}']
+    assert texts_of(feed_of(json.dumps([{"id": 1, "name": "Hat", "details": cells[3]}]), "a.json")) == [("1", "Hat")]
+
+
+def test_the_outline_suggests_settings_from_the_rows(feed_of):
+    notes = feed_of("ref,ean,name,story\nH,11,Hat,Knitted by our neighbours\nH,12,Cap,\n").outline().notes
+    assert 'include = ["story"]' in notes[0]
+    assert 'With id = "ean"' in notes[1]

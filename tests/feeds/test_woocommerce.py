@@ -81,3 +81,8 @@ def test_a_full_export_in_an_unknown_language_is_read_by_position(feed_of):
 
 def test_a_supplier_with_a_type_column_is_not_woocommerce(feed_of):
     assert feed_of("SKU,Type,Name,Short description\n1,Hats,Hat,Warm\n").format == "table"
+
+
+def test_an_export_plugins_names_for_the_texts_are_known(feed_of):
+    feed = feed_of("ID,Product Name,Product description,Type,Sku,Regular Price\n7,Hat,Warm,simple,H1,9\n")
+    assert (feed.format, feed.outline().translated) == ("woocommerce", ("Product Name", "Product description"))
