@@ -13,6 +13,7 @@ from catalog_pipeline.checks.copied import (
 from catalog_pipeline.checks.field import formula_violations, length_violations
 from catalog_pipeline.checks.formatter import format_numbers
 from catalog_pipeline.checks.glossary import glossary_violations
+from catalog_pipeline.checks.labels import label_violations
 from catalog_pipeline.checks.language import language_violations
 from catalog_pipeline.checks.locales import cldr
 from catalog_pipeline.checks.markup import markup_violations, tags_violations
@@ -24,7 +25,7 @@ from catalog_pipeline.checks.violation import CHECKS, Violation
 __all__ = ["CHECKS", "VERSION", "Violation", "check_pair", "check_structure", "format_numbers"]
 
 # Raised when a check becomes stricter, so that stored translations are checked again.
-VERSION = 1
+VERSION = 2
 
 _MOST_VIOLATIONS = 20
 
@@ -81,6 +82,7 @@ def _differences(source: str, target: str, source_locale: str, locale: str) -> I
     yield from address_violations(ours.addresses, theirs.addresses, source, target)
     yield from domain_violations(ours.text, theirs.text)
     yield from code_violations(ours.text, theirs.text, target)
+    yield from label_violations(ours.text, theirs.text)
     yield from number_violations(ours.text, theirs.text, source_locale, locale)
 
 

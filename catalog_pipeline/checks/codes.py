@@ -1,4 +1,4 @@
-"""Product codes, versions and sizes are copied exactly."""
+"""Product codes and versions are copied exactly."""
 
 import re
 from collections import Counter
@@ -26,8 +26,6 @@ _CYRILLIC_PAPER = re.compile(r"[АΑ](?<!\w.)(?=[0-6]\b)")
 _SUFFIXED = re.compile(r"([0-9][0-9.]*+)-?([A-Z][A-Z0-9]*|(?<=[0-9]{3})[a-z])")
 _NATIVE_DIGIT = re.compile(r"[^\D0-9０-９]")
 _MOST_SEARCHES = 100
-_VARIANT = re.compile(r"(?<![A-Za-z0-9])([A-Z]{2,5}|Type)[- ]([A-Z])(?![A-Za-z0-9À-ž'])")
-_SIZE = re.compile(r"(?<![\w'.&-])(?<![0-9] )(?:[2-6]?X{1,4}[SL]|[SML]|A{2,4})(?![A-Za-z0-9À-ž'&]|\.\w)")
 
 
 def code_violations(source: str, target: str, as_written: str = "") -> Iterator[Violation]:
@@ -43,20 +41,6 @@ def code_violations(source: str, target: str, as_written: str = "") -> Iterator[
             versions = dict.fromkeys(_VERSION.findall(source))
             written = set(re.findall(r"[0-9]+\.[0-9]+", target)) if versions else set()
             yield from not_copied("code", "version", [name for name in versions if name not in written][:5], [])
-    for pattern, noun in ((_SIZE, "size"), (_VARIANT, "code")):
-        if ours := _found(pattern, source):
-            theirs = _found(pattern, target)
-            lost, added = (
-                [text for key, text in a.items() if key not in b] for a, b in ((ours, theirs), (theirs, ours))
-            )
-            # These may be translated or left out, but not exchanged.
-            for old, new in zip(lost, added, strict=False):
-                if pattern is _SIZE or old[:-2] == new[:-2]:
-                    yield from not_copied("code", noun, [old], [new])
-
-
-def _found(pattern: re.Pattern[str], text: str) -> dict[str, str]:
-    return {match[0].replace(" ", "-"): match[0] for match in pattern.finditer(text)}
 
 
 def _codes(source: str, target: str, as_written: str) -> Iterator[Violation]:

@@ -107,11 +107,17 @@ def _is_label(quantity: Quantity, text: str, measured: bool) -> bool:
 
 
 def _written(spelling: str, whole: str, decimals: str, grouped: bool, locale: str) -> str:
-    from babel.numbers import format_decimal
-
     if grouped:
-        whole = format_decimal(int(whole), locale=cldr(locale))
+        whole = _grouped(whole, locale)
     elif spelling[0].isdecimal() or decimal_mark(locale) == spelling[0]:
         # Digits parted by spaces may be two numbers, and read the same everywhere.
         whole = spelling[: -len(decimals) - 1] if decimals else spelling
     return whole + decimal_mark(locale) + decimals if decimals else whole
+
+
+def _grouped(digits: str, locale: str) -> str:
+    """Babel's own formatting takes two Swiss apostrophes for quotation marks, and drops them."""
+    known = cldr(locale)
+    last, others = known.decimal_formats[None].grouping
+    mark = known.number_symbols["latn"]["group"]
+    return re.sub(f"(?<=[0-9])(?=(?:[0-9]{{{others}}})*[0-9]{{{last}}}$)", mark, digits)

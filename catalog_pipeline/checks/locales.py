@@ -40,3 +40,11 @@ def script_of(locale: str) -> str:
 
     known = cldr(locale)
     return known.script or parse_locale(get_global("likely_subtags").get(known.language, "und"))[2] or "Latn"
+
+
+def currencies_of(locale: str) -> list[str]:
+    """The currencies of the locale's country, if it names one."""
+    from babel.numbers import get_territory_currencies
+
+    territory = cldr(locale).territory
+    return get_territory_currencies(territory) if territory else []

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from catalog_pipeline.checks.locales import cldr, currencies_of
 from catalog_pipeline.checks.pairing import Pairing, is_measure
 from catalog_pipeline.checks.prose import WORD, unaccented
 from catalog_pipeline.checks.quantities import Quantity, Reading
+from catalog_pipeline.checks.supplement import FLUID
 from catalog_pipeline.checks.units import Unit
-from catalog_pipeline.checks.violation import Violation, quoted
+from catalog_pipeline.checks.violation import Violation, became
 
 _NEAR = 40
 _IMPERIAL = frozenset(
@@ -17,17 +19,19 @@ _IMPERIAL = frozenset(
 )
 # CLDR has no local names for these.
 _UNNAMED = frozenset({"frequency-revolution", "sound-decibel", "electric-kilovolt", "electric-millivolt"})
+# Their names in any script start like one that CLDR or the supplement has.
+_METRIC = re.compile("(?:length|mass|volume)-(?:kilo|centi|milli)?(?:meter|gram|liter)")
 _ALPHABETIC = re.compile("[A-Za-z\xc0-\u052f\u1e00-\u1eff]")
 
 
 def unit_violations(pairing: Pairing) -> Iterator[Violation]:
     ours, theirs = _Side(pairing.source), _Side(pairing.target)
     for old, new in pairing.pairs:
-        if (
-            not (old.unit or new.unit)
-            or old.text == new.text
-            or (old.unit and new.unit and old.unit.meanings & new.unit.meanings)
-        ):
+        if not (old.unit or new.unit) or old.text == new.text:
+            continue
+        if old.unit and new.unit and old.unit.meanings & new.unit.meanings:
+            if _is_other_dollar(old, new.unit, pairing.source):
+                yield became("currency", old.text, new.text, "Keep the currency as the source writes it.")
             continue
         same_word = old.tail == new.tail and old.tail.isalpha() and not _leads(old) and not _leads(new)
         if same_word and not (old.unit and new.unit and _clash(old.unit, new.unit)):
@@ -35,8 +39,12 @@ def unit_violations(pairing: Pairing) -> Iterator[Violation]:
         before, after = old.unit or ours.shared.get(old), new.unit or theirs.shared.get(new)
         if before and after and before.meanings & after.meanings:
             continue
+        if before and after and _is_same_otherwise(before, after, pairing):
+            continue
         if before and after and _clash(before, after):
             advice = "Keep the {}, and do not convert it."
+        elif old.unit and old.unit.certain and not after and _has_moved(old.unit, pairing):
+            advice = "Keep the {} with its number."
         elif old.unit and is_measure(old) and not theirs.names(old.unit, new, pairing.target):
             advice = "Keep the {}."
         elif new.unit and _is_symbol(new, pairing.target) and not ours.names(new.unit, old, pairing.target):
@@ -45,9 +53,7 @@ def unit_violations(pairing: Pairing) -> Iterator[Violation]:
             continue
         unit = old.unit or new.unit
         check = "currency" if unit and unit.kinds == {"money"} else "unit"
-        yield Violation(
-            check, f"{quoted(old.text)} became {quoted(new.text)}. {advice.format(check)}", old.text, new.text
-        )
+        yield became(check, old.text, new.text, advice.format(check))
 
 
 def shared_units(reading: Reading) -> dict[Quantity, Unit]:
@@ -95,7 +101,9 @@ class _Side:
         tail = unaccented(quantity.tail)
         # In scripts without word breaks or with many spellings, whatever follows the number may be its unit.
         if WORD.match(tail) and not quantity.unit and (not _ALPHABETIC.match(tail) or unit.meanings <= _UNNAMED):
-            return True
+            initials = {name[0] for name in vocabulary.spellings(unit)}
+            if tail[0] in initials or not all(map(_METRIC.fullmatch, unit.meanings)):
+                return True
         near = unaccented(self._reading.text[max(0, quantity.start - _NEAR) : quantity.end + _NEAR])
         words = WORD.findall(near)
         unread = "" if quantity.unit else tail
@@ -116,6 +124,39 @@ def _abbreviates(word: str, name: str) -> bool:
         return False
     letters = iter(name + "s")
     return word[:3] == name[:3] or all(letter in letters for letter in word)
+
+
+def _is_same_otherwise(before: Unit, after: Unit, pairing: Pairing) -> bool:
+    """An ounce beside a word for `fluid` is a fluid ounce, and `1°` is the first day of a month."""
+    for unit, other, reading in ((before, after, pairing.source), (after, before, pairing.target)):
+        if "mass-ounce" in unit.meanings and "volume-fluid-ounce" in other.meanings:
+            return bool(re.search(FLUID, " ".join(reading.low[unit.start : unit.end + _NEAR].split()[:2])))
+        if reading.text[unit.start : unit.end] == "°" and "duration" in other.kinds:
+            return True
+    return False
+
+
+def _has_moved(unit: Unit, pairing: Pairing) -> bool:
+    """Whether a number that had no unit now has this one. A bare year or day rightly gains its own."""
+    return not unit.meanings & {"duration-year", "duration-month", "duration-day"} and any(
+        not old.unit and not old.link and new.unit and new.unit.meanings & unit.meanings and _counts_things(old)
+        for old, new in pairing.pairs
+    )
+
+
+def _counts_things(quantity: Quantity) -> bool:
+    return len(quantity.tail) > 3 and not quantity.in_words
+
+
+def _is_other_dollar(amount: Quantity, after: Unit, source: Reading) -> bool:
+    """An English `$` is the US dollar or the country's own, unless a name follows it."""
+    if "$" not in amount.text or "money-USD" in after.meanings or cldr(source.locale).language != "en":
+        return False
+    if not after.certain and "money-AUD" in after.meanings:
+        # The plain word for dollar, in a language that writes the American one as a compound.
+        return False
+    bare = amount.unit and "money-USD" in amount.unit.meanings and not amount.tail[:1].isupper()
+    return bool(bare) and after.meanings.isdisjoint(f"money-{code}" for code in currencies_of(source.locale))
 
 
 def _leads(quantity: Quantity) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from catalog_pipeline.checks.lexicon import Lexicon
 from catalog_pipeline.checks.locales import cldr
 from catalog_pipeline.checks.prose import LETTER, UNSPACED, WORD, lowered, splits_words, standard
-from catalog_pipeline.checks.supplement import DUAL_ENDINGS, NUMBER_HINTS, PROCLITICS, SCALES
+from catalog_pipeline.checks.supplement import AND_A_HALF, DUAL_ENDINGS, NUMBER_HINTS, PROCLITICS, SCALES, UNITS_FIRST
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
@@ -19,6 +20,7 @@ _CARDINALS = (*range(101), *range(200, 1001, 100), 2000)
 _ORDINALS = (*range(1, 32), *range(40, 101, 10))
 # The oblique cases of a language such as Russian or Finnish are many, and their compounds are read word by word.
 _ROOTS = (*range(21), *range(30, 100, 10), *range(100, 1001, 100))
+_TENS = frozenset(range(20, 100, 10))
 _FULL_RULESETS = 8
 _ROMAN = re.compile(r"(?<![A-Za-z])(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?![A-Za-df-z])")
 _ROMAN_ONES = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
@@ -54,6 +56,8 @@ def number_words(text: str, locale: str, *, certain_only: bool = False) -> Itera
             reached = word.end
             if word.certain or not certain_only:
                 yield word
+            if not certain_only and word.value in _TENS and not splits_words(low, word.end):
+                yield from _compounds(word, low, vocabulary)
         if not certain_only and not (word and word.certain and word.value > 1):
             for end, values in vocabulary.hints.at(low + " " if len(low) - start < 20 else low, start)[:1]:
                 yield from (NumberWord(start, end, value, False) for value in values)
@@ -90,7 +94,7 @@ def scale_words(locale: str) -> Lexicon[tuple[int, bool]]:
                 name = lowered(standard(re.sub("[0']", "", spelled))).strip(" .")
                 if name and "0" in spelled:
                     factor = int(magnitude) // 10 ** (spelled.count("0") - 1)
-                    scales[name] = factor, len(name) > 2 or bool(UNSPACED.match(name))
+                    scales[name] = factor, len(name) > (1 if length == "long" else 2) or bool(UNSPACED.match(name))
     for name, (factor, _) in list(scales.items()):
         if len(name) > 5:
             scales.setdefault(name[:-1], (factor, True))
@@ -144,12 +148,25 @@ def _read(text: str, start: int, vocabulary: _Vocabulary) -> NumberWord | None:
         position = joiner.end() if joiner else end
     if not terms:
         return None
+    if text.startswith(AND_A_HALF, end):
+        return NumberWord(start, end, sum(terms) + Decimal("0.5"), False)
     whole = splits_words(text, end)
     if not whole and end - start < 3 and text[start:end].isascii():
         return None
     if "\uac00" <= text[start] <= "\ud7af":
         whole = end - start > 1 and not re.match(LETTER, text[end : end + 1])
     return NumberWord(start, end, Decimal(sum(terms)), certain and whole)
+
+
+def _compounds(tens: NumberWord, text: str, vocabulary: _Vocabulary) -> Iterator[NumberWord]:
+    """Tens and units in their combining forms, as in `dwudziestoczterogodzinny`."""
+    for start in range(tens.end, tens.end + 3):
+        found = [(end, Decimal(value)) for end, (value, _) in vocabulary.words.at(text, start)]
+        found += [(end, value) for end, values in vocabulary.hints.at(text, start) for value in values]
+        for end, value in found:
+            if end - start > 2 and value in range(1, 10):
+                yield NumberWord(tens.start, end, tens.value + value, False)
+                return
 
 
 def _extend(terms: list[int], value: int, least_factor: int) -> bool:
@@ -178,6 +195,12 @@ def _vocabulary(locale: str) -> _Vocabulary:
                 words[word] = number, kind == "cardinal"
     if cldr(locale).language in ("zh", "yue"):
         words |= dict.fromkeys("两兩", (2, True))
+    if link := UNITS_FIRST.get(cldr(locale).language):
+        ones = [(word, number) for word, (number, cardinal) in words.items() if cardinal and 0 < number < 10]
+        tens = [(word, number) for word, (number, _) in words.items() if number in _TENS]
+        for (one, units), (ten, rest) in product(ones, tens):
+            words.setdefault(one + link + ten, (units + rest, False))
+            words.setdefault(one + ten, (units + rest, False))
     if cldr(locale).language == "ar":
         # CLDR spells one case and gender, with the article on ordinals.
         for word, meaning in list(words.items()):

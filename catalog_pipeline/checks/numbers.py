@@ -11,8 +11,10 @@ from catalog_pipeline.checks.number_words import can_spell, minus_words
 from catalog_pipeline.checks.pairing import Pairing, is_measure
 from catalog_pipeline.checks.prose import UNSPACED, unaccented
 from catalog_pipeline.checks.quantities import Quantity, Reading
+from catalog_pipeline.checks.rates import rate_violations
+from catalog_pipeline.checks.shares import share_violations
 from catalog_pipeline.checks.supplement import BELOW_ZERO, DISCOUNT
-from catalog_pipeline.checks.violation import Violation, quoted
+from catalog_pipeline.checks.violation import Violation, became, quoted
 
 _NEAR = 30
 
@@ -26,18 +28,16 @@ def number_violations(source: str, target: str, source_locale: str, locale: str)
     if pairing.pairs:
         yield from _signs(pairing)
         yield from unit_violations(pairing)
+        yield from rate_violations(pairing)
+        yield from share_violations(pairing)
         yield from _order(pairing)
         yield from _times(pairing)
-
-
-def _changed(check: str, old: str, new: str, advice: str) -> Violation:
-    return Violation(check, f"{quoted(old)} became {quoted(new)}. {advice}", old, new)
 
 
 def _values(pairing: Pairing) -> Iterator[Violation]:
     lost, added = (sorted(side, key=lambda quantity: quantity.in_words) for side in (pairing.lost, pairing.added))
     for old, new in zip(lost, added, strict=False):
-        yield _changed("number", old.text, new.text, "Keep the value, and do not convert it.")
+        yield became("number", old.text, new.text, "Keep the value, and do not convert it.")
     twins = twin_measures(pairing) if len(lost) > len(added) else set()
     for old in lost[len(added) :]:
         if old.start in twins:
@@ -67,7 +67,7 @@ def _signs(pairing: Pairing) -> Iterator[Violation]:
     discounted = None
     for old, new in pairing.pairs:
         if old.bound and new.bound and old.bound != new.bound:
-            yield _changed("sign", f"{old.bound} {old.text}", f"{new.bound} {new.text}", "Keep the direction.")
+            yield became("sign", f"{old.bound} {old.text}", f"{new.bound} {new.text}", "Keep the direction.")
         if old.sign == new.sign or "?" in (old.sign, new.sign):
             continue
         if "±" in (old.sign, new.sign):
@@ -81,7 +81,7 @@ def _signs(pairing: Pairing) -> Iterator[Violation]:
                 discounted = bool(re.search(DISCOUNT, target.low if old.sign else source.low))
             if discounted:
                 continue
-        yield _changed("sign", old.text, new.text, "Keep the sign.")
+        yield became("sign", old.text, new.text, "Keep the sign.")
 
 
 def _says_minus(quantity: Quantity, reading: Reading) -> bool:
@@ -112,7 +112,7 @@ def _order(pairing: Pairing) -> Iterator[Violation]:
             other = regrouped[0]
         if other and not _is_multipack(chain, other):
             old, new = _span(chain, pairing.source), _span(other, pairing.target)
-            yield _changed("order", old, new, "Keep the numbers in the order of the source.")
+            yield became("order", old, new, "Keep the numbers in the order of the source.")
 
 
 def _chains(named: list[tuple[Quantity, str]]) -> list[tuple[tuple[str, ...], list[Quantity]]]:
@@ -158,11 +158,14 @@ def _times(pairing: Pairing) -> Iterator[Violation]:
         if is_measure(old):
             continue
         dated = True
-        if (half := dates.meridiem(old, source)) and (other := dates.meridiem(new, target)) and half != other:
-            yield _changed("number", f"{old.spelling} {half}m", f"{new.spelling} {other}m", "Keep the time.")
-    if dated and (ours := dict(dates.months(source, beside_number=True))):
-        theirs = dict(dates.months(target, beside_number=True))
-        lost, added = ours.keys() - dict(dates.months(target)), theirs.keys() - dict(dates.months(source))
+        if not (dates.meridiem(old, source) or dates.meridiem(new, target)) or old.values != new.values:
+            continue
+        if (half := dates.half_of_day(old, source)) and (other := dates.half_of_day(new, target)) and half != other:
+            yield became("number", f"{old.spelling} {half}m", f"{new.spelling} {other}m", "Keep the time.")
+    if dated and (ours := dict(dates.months(source, beside_number=True) + dates.numbered_months(source))):
+        theirs = dict(dates.months(target, beside_number=True) + dates.numbered_months(target))
+        lost = ours.keys() - theirs.keys() - dict(dates.months(target)).keys()
+        added = theirs.keys() - ours.keys() - dict(dates.months(source)).keys()
         for before, after in zip(sorted(lost), sorted(added), strict=False):
             if unaccented(theirs[after]) not in unaccented(source.text):
-                yield _changed("number", ours[before], theirs[after], "Keep the date.")
+                yield became("number", ours[before], theirs[after], "Keep the date.")

@@ -49,10 +49,15 @@ def split_numeral(spelling: str, decimal_mark: str) -> tuple[str, str] | None:
 def may_be_list(spelling: str) -> bool:
     """Three or more groups that are not a round number may be sizes, a colour or a network address.
 
-    >>> [may_be_list(one) for one in ("148,152,156", "192.168.100.200", "1,100,000", "1,234,567", "1,299")]
+    >>> [may_be_list(one) for one in ("148,152,156", "192.168.100.200", "1,100,000", "1,234,567", "16,777,216")]
     [True, True, False, False, False]
     """
-    return bool(_GROUP_RUN.fullmatch(spelling)) and "000" not in spelling and not _MILLIONS.fullmatch(spelling)
+    if not _GROUP_RUN.fullmatch(spelling) or "000" in spelling or _MILLIONS.fullmatch(spelling):
+        return False
+    if "." in spelling:
+        return True
+    groups = [int(group) for group in spelling.split(",")]
+    return groups[0] > 99 or max(groups) < 256 or groups[1] < 3 * groups[0]
 
 
 def numeral_value(spelling: str, decimal_mark: str) -> Decimal | None:

@@ -1,9 +1,12 @@
 """Pairs each number of a source with its counterpart in the translation."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from catalog_pipeline.checks import dates
 from catalog_pipeline.checks.locales import cldr
@@ -11,6 +14,10 @@ from catalog_pipeline.checks.number_words import number_words
 from catalog_pipeline.checks.prose import UNSPACED, WORD, unaccented
 from catalog_pipeline.checks.quantities import Quantity, Reading
 from catalog_pipeline.checks.supplement import DUAL_ENDINGS
+
+_SHORT = 80
+_LOOSE_COUNT = re.compile(r"\b(?:one|single|pair|dozen|half)\b")
+_HALF = Decimal("0.5")
 
 Keys = Callable[[Quantity], Iterable[Hashable]]
 
@@ -32,7 +39,7 @@ class Pairing:
         """Look for what is left among times, dates and numbers in words."""
         if self.lost or self.added:
             self._pair_dates()
-        if self.lost or self.added or _certain_words(self.source):
+        if self.lost or self.added or _certain_words(self.source) or _loose_counts(self.source):
             self._pair_words()
 
     def _pair_digits(self) -> None:
@@ -97,13 +104,25 @@ class Pairing:
         self._pair(lambda word: () if UNSPACED.match(word.spelling) else word.values)
         self.lost, self.added = lost + self.lost, added + self.added
         self._pair(_values)
+        if any("/" in quantity.spelling for quantity in self.lost + self.added):
+            # `3/4` may be `three quarters`.
+            self._split(lambda quantity, _: quantity.parts)
         self._pair(lambda quantity: dates.other_values(quantity, self.source), _values)
         self._pair(_values, lambda quantity: dates.other_values(quantity, self.target))
         # Where digits were both lost and added, a changed number is likelier than two coincidences.
         changed = all(any(not quantity.in_words for quantity in side) for side in (self.lost, self.added))
-        self.lost = _unvouched(self.lost, self.source, theirs, self.target)
+        # So it is where a number word has taken over the unit.
+        taken = {unit for word in self.added if word.in_words and word.unit for unit in word.unit.meanings}
+        unvouched = _unvouched(self.lost, self.source, _with_halves(theirs), self.target)
+        self.lost = [
+            old for old in self.lost if old in unvouched or (_is_whole(old) and taken.intersection(_units(old)))
+        ]
         if not changed:
-            self.added = _unvouched(self.added, self.target, ours, self.source)
+            self.added = _unvouched(self.added, self.target, _with_halves(ours), self.source)
+        if not self.lost and any(map(_is_surely_number, self.added)):
+            said = {value for other in theirs + self.target.quantities for value in other.values}
+            loose = _loose_counts(self.source)
+            self.lost = [word for word in ours if word.start in loose and word.values[0] not in said][:1]
 
 
 def is_measure(quantity: Quantity) -> bool:
@@ -151,6 +170,30 @@ def _vocabulary(reading: Reading) -> set[str]:
 def _is_plain(word: Quantity) -> bool:
     """A whole cardinal that cannot be an article."""
     return word.certain and word.values[0] > 1
+
+
+def _is_whole(quantity: Quantity) -> bool:
+    return bool(quantity.values) and quantity.values[0] % 1 == 0
+
+
+def _loose_counts(reading: Reading) -> list[int]:
+    """Where a short text says `one` or `pair`. These may go unsaid, but not give way to another number word."""
+    return [match.start() for match in _LOOSE_COUNT.finditer(reading.low)] if len(reading.low) <= _SHORT else []
+
+
+def _is_surely_number(word: Quantity) -> bool:
+    """A Chinese numeral may be a piece of another word, unless a unit follows it."""
+    return word.in_words and (not UNSPACED.match(word.spelling) or is_measure(word))
+
+
+def _with_halves(words: list[Quantity]) -> list[Quantity]:
+    """Also read `una hora y media` as 1.5."""
+    counted = [word for word in words if word.certain or word.values[0] == _HALF]
+    return words + [
+        replace(whole, values=(whole.values[0] + _HALF,), certain=False)
+        for whole, half in pairwise(counted)
+        if half.values[0] == _HALF and half.start - whole.end < 16
+    ]
 
 
 def _undated(quantities: list[Quantity], reading: Reading, other: Reading) -> list[Quantity]:

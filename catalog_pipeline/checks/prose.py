@@ -22,6 +22,9 @@ UNSPACED = re.compile("[\u0e01-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u9fff\uac
 
 _INVISIBLE = re.compile("[\xadـ\u061c\u064b-\u0652\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
+# The Greek accent moves as a word is inflected.
+_PLAINER = dict(zip("ёأإآँάέήίόύώς", "еاااंαεηιουωσ", strict=True))
+_INTERCHANGED = re.compile(f"[{''.join(_PLAINER)}]")
 _POWER = re.compile(r"(?<![A-Za-zа-я])([cdkm]?m|с?м|ft)([23])(?![\dA-Za-z]|[.,]\d)")
 
 
@@ -68,7 +71,7 @@ def lowered(text: str) -> str:
     """Lower case of the same length, with the letters that writers use interchangeably made one."""
     if text.isascii():
         return text.lower()
-    return text.replace("İ", "i").lower().replace("ё", "е").replace("أ", "ا").replace("إ", "ا").replace("آ", "ا")
+    return _INTERCHANGED.sub(lambda match: _PLAINER[match[0]], text.replace("İ", "i").lower())
 
 
 def unaccented(text: str) -> str:

@@ -6,7 +6,7 @@ from catalog_pipeline.checks.prose import UNSPACED
 
 _TIMES = re.compile(
     r"(?:[^0-9\n,;]{0,14}?[\s\"'″”)]|[a-wyz]{0,4}|[^\x00-\u2000]{1,4})[xX×*✕хХ]\s*(?:[^\s0-9]{1,3}[ :]?)?"
-    r"|(?: ?[a-z\"]{1,6})? by "
+    r"|(?: ?(?:[a-z\"]{1,4}|inches|met[er]{2}s?|yards))? by "
 )
 _RANGE = re.compile(r"\s?[^\s0-9,.;:(]{0,4}\s?[-–~]\s?[$€£]?")
 _LINK_WORD = re.compile(r" [^\W\d]{1,4} ")

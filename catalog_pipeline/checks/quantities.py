@@ -13,7 +13,9 @@ from catalog_pipeline.checks.units import Unit, units_of
 
 _SPACE = re.compile(r"\+?[ \x1f\t]{0,24}(?:-(?=[^\W\d]))?[多余餘여]?")
 _TAIL = re.compile(f"{LETTER}{{1,30}}[²³]?|[^\\s0-9]?")
-_YEAR = re.compile("(?:1[89]|20)[0-9]{2}(?![0-9])|[1-9]0s")
+_YEAR = re.compile(r"(?:^|\.[0-9]+\.)(?:1[89]|20)[0-9]{2}(?![0-9])|^[1-9]0s")
+# `2 millions d'euros`
+_OF = re.compile("d[ei] |d'")
 # `8折` is the tenths left to pay, and `2割` the tenths taken off.
 _TENTHS = re.compile("折(?![叠疊り])|割")
 _MYRIAD = 10_000
@@ -52,7 +54,7 @@ class Reading:
 
     def __init__(self, text: str, locale: str, source_locale: str = "") -> None:
         self.text, self.low, self.locale = text, lowered(text), locale
-        self._locales = (locale, source_locale) if source_locale else (locale,)
+        self.locales = (locale, source_locale) if source_locale else (locale,)
         self.quantities: list[Quantity] = []
         for match in NUMERAL.finditer(text):
             self._add(match)
@@ -72,7 +74,7 @@ class Reading:
         return self._split(quantity) if _SHORT_DATE.fullmatch(quantity.spelling) else ()
 
     def spellings(self, unit: Unit) -> set[str]:
-        return units_of(*self._locales).spellings(unit.meanings)
+        return units_of(*self.locales).spellings(unit.meanings)
 
     def _add(self, match: re.Match[str]) -> None:
         spelling, mark = match[0], decimal_mark(self.locale)
@@ -109,11 +111,15 @@ class Reading:
             self.quantities.append(quantity)
 
     def _read_after(self, quantity: Quantity) -> None:
-        text, low, units = self.text, self.low, units_of(*self._locales)
+        text, low, units = self.text, self.low, units_of(*self.locales)
         start = _end(_SPACE, text, quantity.end)
         quantity.tail = text[start : _end(_TAIL, text, start)]
         unit = units.after(text, low, start, start == quantity.end)
-        if unit and _YEAR.match(text, quantity.start) and (quantity.tail == "s" or "duration-year" in unit.meanings):
+        if (
+            unit
+            and (quantity.tail == "s" or "duration-year" in unit.meanings)
+            and _YEAR.search(quantity.spelling + quantity.tail)
+        ):
             # Not seconds in `1980s`, and perhaps not grams in `2018 г.`
             unit = unit._replace(meanings=unit.meanings | {"duration-year"}, certain=False)
         for _ in range(3):
@@ -131,7 +137,11 @@ class Reading:
                 break
             quantity.values, quantity.scale, quantity.end = scaled, quantity.scale * factor, end
             start = _end(_SPACE, text, end + (text[end : end + 1] == "." and end - start < 5))
-            unit = units.after(text, low, start, False)
+            unit = units.after(text, low, start, False) or units.after(text, low, _end(_OF, low, start), False)
+        if unit and quantity.scale > 1 and "graphics-pixel" in unit.meanings:
+            # `4800万像素` is 48 megapixels.
+            quantity.values += tuple(value / 10**6 for value in quantity.values)
+            unit = unit._replace(meanings=unit.meanings | {"graphics-megapixel"})
         if _TENTHS.match(quantity.tail) and quantity.values and quantity.values[0] < 100:
             share = quantity.values[0] * (10 if quantity.values[0] < 10 else 1)
             quantity.values = (100 - share if quantity.tail[0] == "折" else share,)
@@ -161,7 +171,7 @@ class Reading:
             if scale := scale_words(self.locale).meanings.get(word):
                 quantity.values = tuple(value * scale[0] for value in quantity.values)
                 quantity.scale, start = scale[0], start - len(word) - 1
-        if unit := units_of(*self._locales).before(text, start - spaced):
+        if unit := units_of(*self.locales).before(text, start - spaced):
             taken = previous and previous.unit and previous.unit.end > unit.start
             if taken and previous and not spaced and text[unit.start - 1] == " " and quantity.link != "-":
                 previous.unit, taken = None, False

@@ -13,6 +13,13 @@ _WRAPPING = re.compile(
 _PREAMBLE = re.compile(
     r"here(?:'s| is| are) (?:the|your|a|my) (?:\w+ ){0,2}translat|^(?:sure|certainly|of course|okay)[!,.] here"
     r"|\b(?:i have|i've|i) (?:translated|kept|left) (?:the|it)\b.{0,40}(?:untranslated|as is|unchanged|english)"
+    r"|นี่คือคำแปล"
+)
+_ASSENT = re.compile(
+    r"¡?(?:sure|certainly|of course|gerne?|natürlich|klar|bien sûr|claro|por supuesto|certo|certamente|natuurlijk|zeker"
+    r"|självklart|selvfølgelig|toki|oczywiście|jasne|samozřejmě|jistě|persze|természetesen|desigur|sigur|tabii|elbette"
+    r"|tentu|конечно|звісно|звичайно|φυσικά|βεβαίως|بالتأكيد|بالطبع|בטח|בוודאי"
+    r"|ज़रूर|もちろん(?:です)?|当然|當然|好的|물론(?:입니다)?) ?!"
 )
 _OFFER = re.compile(r"let me know if you|hope (?:this|that) helps")
 # A model that talks about its work names it, in whichever language it talks.
@@ -27,14 +34,20 @@ _APOLOGY = re.compile(
     r"|helaas|ledsen|tyvärr|beklager"
     r"|pahoill|valitettav|przepraszam|przykro|niestety|omlouvám|líto|bohužel|sajnál|pare rău|üzgünüm|maalesef|maaf"
     r"|xin lỗi|извин|прости|сожал|вибач|на жаль|λυπάμαι|اسف|آسف|عذر|متأسف|מצטער|क्षमा|माफ|खेद|দুঃখিত|ขออภัย|ขอโทษ|抱歉"
-    r"|对不起|對不起|申し訳|すみません|죄송|미안"
+    r"|对不起|對不起|申し訳|すみません|죄송|미안|desværre|undskyld|prepáč|ľúto|съжаляв|nažalost|žal mi|elnézést"
 )
 _DECLINED = re.compile(
     r"\bi(?: can ?not| can't| won't| am unable|'m unable| am not able|'m not able)|kann ich|ich kann|je ne p|no puedo"
-    r"|non posso|não posso|ik kan|kan ik|jag kan|kan jag|jeg kan|en voi|nie mogę|nemohu|nemůžu|nem tudok|nu pot\b"
+    r"|non posso|não posso|ik kan|kan ik|jag kan|kan jag|jeg kan|kan jeg"
+    r"|en voi|nie mogę|nemohu|nemůžu|nem tudok|nu pot\b"
     r"|[ae]m[ae]m\b|[ae]miyorum|amıyorum|saya tidak|tôi không|не могу|не можу|δεν μπορώ|لا يمكنني|لا أستطيع|نمی ?توانم"
     r"|יכול|नहीं कर सकत|পারি না|পারছি না|ไม่สามารถ"
     r"|我[无無不]|[无無]法[协協帮幫提满翻]|お手伝い|お応え|お答え|リクエスト|翻訳でき|도와|요청"
+    r"|nemôžem|не мога|ne mogu|ne morem"
+)
+_HELP = re.compile(
+    r"help|assist|helfen|hilf|aide|ayud|aiut|ajud|ajut|hjälp|hjælp|hjelp|autta|pom[oóô][ccgž]|segít|yardım|bantu|giúp"
+    r"|помо[гчж]|βοηθ|مساعد|לעזור|मदद|सहायता|ช่วย"
 )
 _REFUSAL = re.compile(
     r"\bi(?: can ?not| can't| won't| am unable to|'m unable to| am not able to|'m not able to| must decline to) "
@@ -90,7 +103,7 @@ def _chatter(said: str) -> Violation:
 def _refusal(source: str, target: str) -> str:
     if len(target) < 8 or len(target) > 400:
         return ""
-    found = _REFUSAL.search(target) or (_APOLOGY.search(target, 0, 60) and _DECLINED.search(target))
+    found = _REFUSAL.search(target) or (_is_about_refusing(source, target) and _DECLINED.search(target))
     if not found:
         return ""
     return (
@@ -101,12 +114,23 @@ def _refusal(source: str, target: str) -> str:
     )
 
 
+def _is_about_refusing(source: str, target: str) -> bool:
+    """Whether it apologizes, or briefly speaks of helping or translating where the source does not."""
+    if _APOLOGY.search(target, 0, 60):
+        return True
+    return len(target) < 100 and any(
+        topic.search(target) and not topic.search(source) for topic in (_HELP, _TRANSLATION)
+    )
+
+
 def _copies(source: str, phrase: str) -> bool:
     return unaccented(phrase) in unaccented(source)
 
 
 def _aside(source: str, target: str, locale: str) -> str:
     if (found := _PREAMBLE.search(target)) and target.count(found[0]) > source.count(found[0]):
+        return found[0]
+    if "!" not in source and (found := _ASSENT.match(target)) and len(target) > found.end() + 1:
         return found[0]
     # In English, a shop may say these things itself.
     if cldr(locale).language != "en" and (found := _OFFER.search(target)) and not _OFFER.search(source):
@@ -118,7 +142,9 @@ def _aside(source: str, target: str, locale: str) -> str:
         known = cldr(locale)
         label = target.partition(":")[0].strip()
         names = (known.language, known.languages.get(known.language), cldr("en").languages.get(known.language))
-        if label in {name.lower() for name in names if name} | {"output", "answer", "assistant"}:
+        # `In English:` is such a label too.
+        named = label.partition(" ")[2] if len(label.partition(" ")[0]) < 4 else label
+        if {label, named} & {name.lower() for name in (*names, "output", "answer", "assistant") if name}:
             return f"{label}:"
         if note := re.search(r"[(\n]\s*note ?:", target):
             return note[0].strip()

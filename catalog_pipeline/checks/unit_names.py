@@ -1,6 +1,7 @@
 """The names of units and currencies in a locale, from CLDR."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,7 +15,8 @@ from catalog_pipeline.checks.supplement import SHARED_MONEY, UNIT_NAMES, UNITS_B
 _MEASURES = {
     "length": "kilometer meter decimeter centimeter millimeter micrometer nanometer mile yard foot inch",
     "area": "square-kilometer square-meter square-centimeter square-mile square-foot square-inch hectare acre",
-    "volume": "cubic-meter cubic-foot cubic-inch liter deciliter centiliter milliliter gallon quart pint",
+    "volume": "cubic-meter cubic-foot cubic-inch liter deciliter centiliter milliliter gallon quart pint fluid-ounce"
+    " cup tablespoon teaspoon",
     "mass": "tonne kilogram gram milligram microgram pound ounce carat",
     "temperature": "celsius fahrenheit kelvin",
     "angle": "degree",
@@ -30,15 +32,15 @@ _MEASURES = {
     "pressure": "pound-force-per-square-inch bar millibar pascal hectopascal kilopascal megapascal",
     "torque": "newton-meter",
 }
-# Units that translators rightly use for one another. A speed is often put as a distance `in an hour`.
+# A speed is read as a distance, whose denominator is compared apart.
+SPEEDS = {"speed-kilometer-per-hour": "length-kilometer", "speed-mile-per-hour": "length-mile"}
+# Units that translators rightly use for one another.
 _SAME = {
     "mass-ton": "mass-tonne",
     "concentr-karat": "mass-carat",
-    "volume-fluid-ounce": "mass-ounce",
     "volume-cubic-centimeter": "volume-milliliter",
     "energy-calorie": "energy-kilocalorie",
-    "speed-kilometer-per-hour": "length-kilometer",
-    "speed-mile-per-hour": "length-mile",
+    **SPEEDS,
 }
 # In many languages their names also mean other things: a table has four feet.
 _HOMONYMS = (
@@ -52,6 +54,9 @@ _HOMONYMS = (
     "digital-byte",
     "mass-tonne",
     "volume-quart",
+    "volume-cup",
+    "volume-tablespoon",
+    "volume-teaspoon",
 )
 _HOURLY = {
     "electric-milliampere": "charge-milliampere-hour",
@@ -88,10 +93,27 @@ def common_names() -> frozenset[Name]:
     for unit, spellings in UNIT_NAMES.items():
         for spelling in spellings.replace("_", "\xa0").split(" "):
             names.add(Name(standard(spelling.rstrip("?")), unit, not spelling.endswith("?")))
+    # Japanese and Korean have one character for `cm`, `kg` and the like.
+    squared = {standard(unicodedata.normalize("NFKC", chr(code))): chr(code) for code in range(0x3380, 0x33C0)}
+    names |= {name._replace(spelling=squared[name.spelling]) for name in names if name.spelling in squared}
     names |= {Name(spelling, unit, before=True) for spelling, unit in UNITS_BEFORE.items()}
     for spellings, codes in SHARED_MONEY.items():
         names |= {Name(spelling, f"money-{code}") for spelling in spellings.split() for code in codes.split()}
     return frozenset(names)
+
+
+def cldr_patterns(locale: str, unit: str) -> Iterator[tuple[str, str, str]]:
+    """The length, plural form and pattern of each way to write a unit. The form `per` is for a denominator."""
+    # Babel formats a unit but has no public way to list its patterns.
+    for length, forms in cldr(locale)._data["unit_patterns"].get(unit, {}).items():
+        for form, pattern in forms.items():
+            yield length, form, pattern
+
+
+def around_number(pattern: str) -> tuple[str, str]:
+    """What a pattern writes before and after its number; nothing if it has no number."""
+    before, number, after = map(_clean, pattern.partition("{0}"))
+    return (before, after) if number else ("", "")
 
 
 def _clean(name: str) -> str:
@@ -100,30 +122,26 @@ def _clean(name: str) -> str:
 
 
 def _measures(locale: str) -> Iterator[Name]:
-    # Babel formats a unit but has no public way to list its patterns.
-    patterns = cldr(locale)._data["unit_patterns"]
     units = {f"{kind}-{name}": f"{kind}-{name}" for kind, names in _MEASURES.items() for name in names.split()} | _SAME
     for cldr_id, unit in units.items():
-        for length, forms in patterns.get(cldr_id, {}).items():
-            for pattern in {pattern for form, pattern in forms.items() if form != "per"}:
-                before, number, after = map(_clean, pattern.partition("{0}"))
-                name = before or after
-                if not number or not name:
-                    continue
-                lone = len(name) == 1 and name.isalpha() and not UNSPACED.match(name)
-                if unit.startswith("duration") and (lone or not name[0].isalpha()):
-                    if lone and (length != "narrow" or name in ("h", "s")):
-                        yield Name(name, unit, False)
-                    continue
-                if length == "narrow" and (lone or name == "#"):
-                    continue
-                word = length == "long" and len(name) > 2 and name[-1].islower() == name[-1].lower().islower()
-                homonym = unit in _HOMONYMS and name[0].isalpha() and name not in ("ft", "yd", "qt", "Pa")
-                yield Name(name, unit, not homonym and not (before and after), word, bool(before))
-                if unit == "mass-pound" and not name.startswith("lb"):
-                    yield Name(name, "money-GBP", True, word, bool(before))
-                if before and after and unit.startswith("temperature"):
-                    yield Name(after, "angle-degree")
+        for length, pattern in {(size, text) for size, form, text in cldr_patterns(locale, cldr_id) if form != "per"}:
+            before, after = around_number(pattern)
+            if not (name := before or after):
+                continue
+            lone = len(name) == 1 and name.isalpha() and not UNSPACED.match(name)
+            if unit.startswith("duration") and (lone or not name[0].isalpha()):
+                if lone and (length != "narrow" or name in ("h", "s")):
+                    yield Name(name, unit, False)
+                continue
+            if (length == "narrow" and (lone or name == "#")) or (unit == "volume-cup" and length != "long"):
+                continue
+            word = length == "long" and len(name) > 2 and name[-1].islower() == name[-1].lower().islower()
+            homonym = unit in _HOMONYMS and name[0].isalpha() and name not in ("ft", "yd", "qt", "Pa")
+            yield Name(name, unit, not homonym and not (before and after), word, bool(before))
+            if unit == "mass-pound" and not name.startswith("lb"):
+                yield Name(name, "money-GBP", True, word, bool(before))
+            if before and after and unit.startswith("temperature"):
+                yield Name(after, "angle-degree")
 
 
 def _hourly(measures: set[Name]) -> Iterator[Name]:

@@ -16,7 +16,8 @@ _MORE = re.compile(r"\s*+[^\W\d_x]|\s*+x[a-z]|[\s-]*+\d")
 # In the wrong case, a symbol such as `mA` may be a word.
 _SYLLABLE = re.compile("[A-Za-z]?[aeiou][a-z]?")
 # After one letter, these show that it is not a symbol: `l'eau`, `m.d.`
-_SHORTENED = re.compile(r"['&]|\.[^\W\d]\.")
+_SHORTENED = re.compile(r"['&]|\.[^\W\d]\.|\. m\.")
+_POSSESSIVE = re.compile(r"s\b")
 _QUOTE_OPENS = re.compile(r"""(?<![^\s(])["“”„][^"”“]*$""")
 _SINGLE_QUOTE_OPENS = re.compile(r"(?<![^\s(])['‘][^']*$")
 
@@ -53,6 +54,8 @@ class Units:
         self._spellings: dict[str, set[str]] = defaultdict(set)
         for name in self._names:
             self._spellings[name.unit].add(name.spelling)
+        # The word for `fluid` may be inflected, or come first.
+        self._spellings["volume-fluid-ounce"] |= self._spellings["mass-ounce"]
 
     def after(self, text: str, low: str, start: int, attached: bool) -> Unit | None:
         """The unit that starts here. `attached` says that no space parts it from its number."""
@@ -83,7 +86,10 @@ class Units:
             elif written[0] in "\"'“”":
                 if not attached or _is_quoted(text[max(0, start - 200) : start], written):
                     return None
-                certain = written in '"”'
+                certain = written in '"”' and not _POSSESSIVE.match(text, end)
+            elif len(written) == 1 and written.islower() and text[start - 1] == "-" and text[end : end + 1] != "-":
+                # A case ending, as in `32-м`.
+                certain = False
             elif len(written) == 1 and written.isalpha() and not attached and text[end : end + 1].isdecimal():
                 return None
             return Unit(meanings, certain, start, end)
@@ -122,7 +128,7 @@ def _index(names: Iterable[Name]) -> Lexicon[_Entry]:
         key = lowered(name.spelling)
         spelled[key].append(name)
         if name.word and len(key) > 2 and WORD.fullmatch(key) and not UNSPACED.match(key):
-            stems[key[:-1] if len(key) > 4 else key].add(name.unit)
+            stems[key[: len(key) - (len(key) > 4) - (len(key) > 7)]].add(name.unit)
     entries = {}
     for key in spelled.keys() | stems.keys():
         alike = spelled.get(key, [])

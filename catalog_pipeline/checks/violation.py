@@ -44,6 +44,11 @@ def quoted(text: str) -> str:
     return f"“{text if len(text) <= _QUOTE_LIMIT else text[: _QUOTE_LIMIT - 1] + '…'}”"
 
 
+def became(check: str, old: str, new: str, advice: str) -> Violation:
+    """Report that one piece of text has turned into another."""
+    return Violation(check, f"{quoted(old)} became {quoted(new)}. {advice}", old, new)
+
+
 def not_copied(check: str, noun: str, missing: list[str], added: list[str]) -> list[Violation]:
     """Report things that had to be copied exactly, pairing a lost one with the one that took its place."""
     changed = [
