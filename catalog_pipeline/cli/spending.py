@@ -94,6 +94,9 @@ def conclude(catalog: "Catalog", outcome: "Outcome") -> None:
             f"Sent {counted(bill.segments, 'segment')} in {counted(bill.requests, 'request')}: "
             f"{bill.tokens_in:,} tokens in, {bill.tokens_out:,} out, cost {money(bill.cost)}."
         )
+    elif not outcome.feed_errors:
+        say("No field holds words to translate. `catalog-pipeline inspect FEED` shows what is read.")
+    if fields or outcome.published.written or outcome.published.withdrawn:
         say_published(catalog, outcome.published)
     for locale, withheld in withheld_products(catalog).items():
         if locale in outcome.locales:

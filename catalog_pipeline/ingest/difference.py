@@ -15,6 +15,8 @@ from catalog_pipeline.store.feeds import Change, StoredFeed
 from catalog_pipeline.text.normalization import fingerprint, layout_digest
 
 _DOCUMENT = re.compile(r"\.(xml|rss|atom|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_SUPPLIER_FORMATS = ("table", "json")
+"""In the others, the platform says what identifies a product."""
 _BATCH = 5000
 _ID_CHARACTERS = 500
 
@@ -106,10 +108,13 @@ class _Difference:
                     self._firsts.setdefault(field_id(self._new.name, other), first)
         first_row, text = self._firsts[identity]
         if text != hash(fingerprint(field.source)):
+            setting = (
+                'Or name columns that tell them apart, as in id = ["sku", "size"] under '
+                f'[feeds."{self._new.name}"] in catalog.toml.'
+            )
             raise FeedError(
                 f"{self._new.name}, {self._unit} {row}: {field.product!r} repeats {self._unit} {first_row} with a "
-                f"different {field.name!r}. Remove one, or name columns that tell them apart, as in "
-                f'id = ["sku", "size"] under [feeds."{self._new.name}"] in catalog.toml.'
+                f"different {field.name!r}. Remove one.{f' {setting}' if self._new.format in _SUPPLIER_FORMATS else ''}"
             )
 
     def _require_storable(self, field: Field, row: int) -> None:

@@ -4,9 +4,11 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from catalog_pipeline.catalog import Catalog, open_catalog
+from catalog_pipeline.errors import CatalogError
 from catalog_pipeline.publish.publishing import PublishReport, publish
 from catalog_pipeline.store import feeds, publications
 
@@ -28,7 +30,7 @@ def publish_on_two_cores(catalog: Catalog, locales: Sequence[str]) -> PublishRep
     theirs, ours = locales[: len(locales) // 2], locales[len(locales) // 2 :]
     # -P keeps the project's folder, which holds other people's files, off the module path.
     command = [sys.executable, "-P", "-m", __name__, str(catalog.project.root), *theirs]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL):
         first = publish(catalog, ours)
     second = publish(catalog, theirs)
     out = catalog.project.folder(catalog.settings.storage.out)
@@ -39,6 +41,6 @@ def publish_on_two_cores(catalog: Catalog, locales: Sequence[str]) -> PublishRep
 
 
 if __name__ == "__main__":
-    with open_catalog(Path(sys.argv[1])) as opened:
+    with suppress(CatalogError, KeyboardInterrupt), open_catalog(Path(sys.argv[1])) as opened:
         publish(opened, sys.argv[2:])
     os._exit(0)  # The first process is waiting, and nothing is left to clean up.

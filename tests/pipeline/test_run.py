@@ -87,6 +87,14 @@ def test_feeds_share_translations_and_a_removed_feed_is_withdrawn(translated, mo
     assert translated.status()["locales"]["de"]["fields"] == 6
 
 
+def test_a_feed_with_nothing_to_translate_says_so_and_is_published(shop, model):
+    feed = shop.write_products([{"handle": "a", "title": "{{ name }}"}])
+    summary = shop.cli("run").stdout
+    assert "No field holds words" in summary
+    assert "Published 2 files" in summary
+    assert (shop.files()["de/products.csv"], model.requests) == (feed.read_bytes(), [])
+
+
 def test_one_locale_can_be_run_alone(shop):
     shop.write_products([KETTLE])
     shop.cli("run", "--locale", "DE")
