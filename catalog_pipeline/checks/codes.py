@@ -25,6 +25,9 @@ _LABELLED = re.compile(
 _CYRILLIC_PAPER = re.compile(r"[АΑ](?<!\w.)(?=[0-6]\b)")
 _SUFFIXED = re.compile(r"([0-9][0-9.]*+)-?([A-Z][A-Z0-9]*|(?<=[0-9]{3})[a-z])")
 _NATIVE_DIGIT = re.compile(r"[^\D0-9０-９]")
+_MODEL = re.compile(r"\b(i?[A-Z][A-Za-z-]{1,20} [0-9]{1,3})([A-Za-z]| (?:Pro Max|Pro|Plus|Ultra|Lite))\b")
+# After a number these say how much, as in `3D`, `5G` and `4K`, and may be translated.
+_MEASURE_LETTERS = "DGKTXkmph"
 _MOST_SEARCHES = 100
 
 
@@ -37,10 +40,27 @@ def code_violations(source: str, target: str, as_written: str = "") -> Iterator[
     if _HAS_DIGIT.search(source):
         if _LETTER_AT_DIGIT.search(source):
             yield from _codes(source, _CYRILLIC_PAPER.sub("A", target), as_written)
+        yield from _models(source, target)
         if "." in source:
             versions = dict.fromkeys(_VERSION.findall(source))
             written = set(re.findall(r"[0-9]+\.[0-9]+", target)) if versions else set()
             yield from not_copied("code", "version", [name for name in versions if name not in written][:5], [])
+
+
+def _models(source: str, target: str) -> Iterator[Violation]:
+    """A model that is named as in the source keeps its ending: `Wi-Fi 6E`, `iPhone 15 Pro`."""
+    for model, ending in _MODEL.findall(source)[:_MOST_SEARCHES]:
+        if not (said := re.search(rf"{re.escape(model)}(?![0-9])[ -]?([A-Za-z]?)", target)):
+            continue
+        if len(ending) > 1:
+            lost = ending.strip().lower() not in target.lower().replace("-", " ")
+        else:
+            # After a plain word, the letter may be short for another: `Age 3Y` is `Age 3 ans`.
+            spelled_out = said[1] and model[1:].islower()
+            kept = spelled_out or said[1].lower() == ending.lower()
+            lost = _is_mark(ending) and ending not in _MEASURE_LETTERS and not kept
+        if lost:
+            yield from not_copied("code", "model", [model + ending], [model])
 
 
 def _codes(source: str, target: str, as_written: str) -> Iterator[Violation]:
@@ -83,7 +103,7 @@ def _is_firm(code: str) -> bool:
 def _is_mark(suffix: str) -> bool:
     """Whether the letters after a number tell models apart."""
     counts = suffix in ("PC", "PK", "ST", "ND", "RD", "TH", "ER", "US", "S", "s", "e", "x", "a", "o")
-    return len(suffix) < 3 and not counts and not _is_unit(suffix)
+    return len(suffix.lstrip("X")) < 3 and not counts and not _is_unit(suffix)
 
 
 def _cores(text: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from catalog_pipeline.checks.lexicon import Lexicon
 from catalog_pipeline.checks.locales import cldr
-from catalog_pipeline.checks.prose import LETTER, UNSPACED, WORD, lowered, splits_words, standard
+from catalog_pipeline.checks.prose import LETTER, WORD, lowered, splits_words, standard
 from catalog_pipeline.checks.quantities import Quantity, Reading
 from catalog_pipeline.checks.units import units_of
 
@@ -17,6 +17,8 @@ _MERIDIEM = re.compile(r"(?:[:.][0-9]{2})? ?([ap])\.? ?m(?![a-z])")
 _FULL_HOUR = re.compile(r"[0-9](?:[:.]| ?h ?|[时時点點시] ?)00$")
 _ALWAYS = re.compile(r"24 ?[/x×] ?7(?![0-9])")
 _AFTER_HOUR = re.compile(r"(?:[:.][0-9]{2})?([^0-9,;]{0,20}[0-9]?)")
+# A part of the day that a number follows belongs to that number.
+_ENDS = f"(?! ?[0-9]|{LETTER})"
 _PADDED_HOUR = re.compile("0[1-9]:[0-9]{2}")
 _CENTURY = re.compile("(?:st|th)[ -]centur")
 _DECADE = re.compile("(?<![0-9])[0-9]0(?![0-9])")
@@ -63,10 +65,9 @@ def half_of_day(quantity: Quantity, reading: Reading) -> str:
         return half
     before = reading.low[max(0, quantity.start - _NEAR) : quantity.start].rstrip()
     after = _AFTER_HOUR.match(reading.low, quantity.end)
-    periods = _day_periods(reading.locale)
-    named = {period for name, period in periods if before.endswith(name) and UNSPACED.match(name)}
-    if not named and after:
-        named = {period for name, period in periods if re.search(f" {re.escape(name)}(?![0-9]|{LETTER})", after[1])}
+    periods = _day_periods(reading.locale, "format")
+    named = {period for name, period in periods if after and re.search(f" {re.escape(name)}{_ENDS}", after[1])}
+    named = named or {period for name, period in periods if before.endswith(name)}
     night = "a" if quantity.values[0] < 6 else "p"
     halves = {night if period == "night" else "a" if period in ("am", "morning") else "p" for period in named}
     if not halves and _PADDED_HOUR.match(reading.low, quantity.start):
@@ -92,7 +93,7 @@ def other_values(quantity: Quantity, reading: Reading) -> list[Decimal]:
     if value == 12:
         return [Decimal(0), Decimal(24)] if half == "a" else []
     around = reading.low[max(0, quantity.start - _NEAR) : quantity.end + _NEAR]
-    periods = () if half else _day_periods(reading.locale)
+    periods = () if half else _day_periods(reading.locale, "format", "stand-alone")
     later = half == "p" or any(name in around for name, period in periods if period not in ("am", "morning"))
     opens_range = not half and re.match(
         r"[^0-9]{1,5}[0-9:.]{1,5} ?p\.?m", reading.low[quantity.end : quantity.end + 16]
@@ -133,13 +134,13 @@ def _month_names(locale: str) -> Lexicon[tuple[int, bool]]:
 
 
 @lru_cache(maxsize=512)
-def _day_periods(locale: str) -> frozenset[tuple[str, str]]:
+def _day_periods(locale: str, *contexts: str) -> frozenset[tuple[str, str]]:
     """Each name for a part of the day, with that part: am, pm, morning, afternoon, evening or night."""
     names = {
         (lowered(standard(name)), period.rstrip("12"))
-        for context in cldr(locale).day_periods.values()
+        for context in contexts
         for width in ("abbreviated", "wide")
-        for period, name in context.get(width, {}).items()
+        for period, name in cldr(locale).day_periods[context].get(width, {}).items()
         if period not in ("midnight", "noon")
     }
     return frozenset(entry for entry in names if len(entry[0]) > (2 if entry[0].isascii() else 1))

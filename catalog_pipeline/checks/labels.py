@@ -8,7 +8,9 @@ from catalog_pipeline.checks.violation import Violation, not_copied
 _END = r"(?![A-Za-z0-9À-ž'&]|\.\w)"
 _SIZE = re.compile(rf"(?<![\w'.&-])(?:(?<![0-9] )[SML]|[2-6]?X{{1,4}}[SL]|A{{2,4}}){_END}")
 _VARIANT = re.compile(r"(?<![A-Za-z0-9])([A-Z]{2,5}|Type)[- ]([A-Z])(?![A-Za-z0-9À-ž'])")
-_GRADE = re.compile(rf"(?:(?<=[^\W\d][ -])|(?<=: )|(?<=[^\x00-\u0e00]))(?:[A-EK]\+{{0,3}}|[FG])(?!\+){_END}")
+_GRADE = re.compile(
+    rf"(?:(?<=[^\W\d][ -])|(?<=: )|(?<!\w)(?=.-)|(?<=[^\x00-\u0e00]))(?:[A-EK]\+{{0,3}}|[FG])(?!\+){_END}"
+)
 _GRADED = re.compile(r"(?i:[ck]lass?[ae]?|grade|rating|vitamin[ae]?|type|cup):?[ -][A-GK]\b|[A-G]\+")
 _FAMILIES = [
     re.compile(f"(?<![A-UW-Za-z])(?:{names})(?![A-Za-z])")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from catalog_pipeline.checks.locales import cldr, currencies_of
@@ -21,6 +21,7 @@ _IMPERIAL = frozenset(
 _UNNAMED = frozenset({"frequency-revolution", "sound-decibel", "electric-kilovolt", "electric-millivolt"})
 # Their names in any script start like one that CLDR or the supplement has.
 _METRIC = re.compile("(?:length|mass|volume)-(?:kilo|centi|milli)?(?:meter|gram|liter)")
+_CALENDAR = frozenset({"duration-year", "duration-month", "duration-day"})
 _ALPHABETIC = re.compile("[A-Za-z\xc0-\u052f\u1e00-\u1eff]")
 
 
@@ -43,7 +44,7 @@ def unit_violations(pairing: Pairing) -> Iterator[Violation]:
             continue
         if before and after and _clash(before, after):
             advice = "Keep the {}, and do not convert it."
-        elif old.unit and old.unit.certain and not after and _has_moved(old.unit, pairing):
+        elif old.unit and old.unit.certain and not after and old.unit.meanings & _gained(pairing):
             advice = "Keep the {} with its number."
         elif old.unit and is_measure(old) and not theirs.names(old.unit, new, pairing.target):
             advice = "Keep the {}."
@@ -136,16 +137,11 @@ def _is_same_otherwise(before: Unit, after: Unit, pairing: Pairing) -> bool:
     return False
 
 
-def _has_moved(unit: Unit, pairing: Pairing) -> bool:
-    """Whether a number that had no unit now has this one. A bare year or day rightly gains its own."""
-    return not unit.meanings & {"duration-year", "duration-month", "duration-day"} and any(
-        not old.unit and not old.link and new.unit and new.unit.meanings & unit.meanings and _counts_things(old)
-        for old, new in pairing.pairs
-    )
-
-
-def _counts_things(quantity: Quantity) -> bool:
-    return len(quantity.tail) > 3 and not quantity.in_words
+@lru_cache(maxsize=1)
+def _gained(pairing: Pairing) -> set[str]:
+    """The units that are now on a number that counted things. A bare year or day rightly gains its own."""
+    counts = (new for old, new in pairing.pairs if not (old.unit or old.link or old.in_words) and len(old.tail) > 3)
+    return {meaning for new in counts if new.unit for meaning in new.unit.meanings} - _CALENDAR
 
 
 def _is_other_dollar(amount: Quantity, after: Unit, source: Reading) -> bool:
@@ -171,6 +167,8 @@ def _is_symbol(quantity: Quantity, reading: Reading) -> bool:
     """Only a symbol is surely an added unit: a word may be there for another reason."""
     if not quantity.unit or not quantity.unit.certain or "duration" in quantity.unit.kinds or quantity.in_words:
         return False
+    if "angle-degree" in quantity.unit.meanings:
+        return False
     written = reading.text[quantity.unit.start : quantity.unit.end]
     symbol = written.isascii() or not written.isalpha() or (len(written) > 1 and _ALPHABETIC.match(written))
-    return len(written) < 4 and written not in ("°", "°C", '"', "”", "in") and bool(symbol)
+    return len(written) < 4 and written not in ("°C", '"', "”", "in") and bool(symbol)

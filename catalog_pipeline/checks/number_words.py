@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from catalog_pipeline.checks.lexicon import Lexicon
 from catalog_pipeline.checks.locales import cldr
 from catalog_pipeline.checks.prose import LETTER, UNSPACED, WORD, lowered, splits_words, standard
-from catalog_pipeline.checks.supplement import AND_A_HALF, DUAL_ENDINGS, NUMBER_HINTS, PROCLITICS, SCALES, UNITS_FIRST
+from catalog_pipeline.checks.supplement import (
+    AND_A_HALF,
+    DUAL_ENDINGS,
+    NUMBER_HINTS,
+    PROCLITICS,
+    SCALES,
+    SHORT_FORMS,
+    UNITS_FIRST,
+)
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
@@ -195,6 +203,8 @@ def _vocabulary(locale: str) -> _Vocabulary:
                 words[word] = number, kind == "cardinal"
     if cldr(locale).language in ("zh", "yue"):
         words |= dict.fromkeys("两兩", (2, True))
+    if forms := SHORT_FORMS.get(cldr(locale).language):
+        words = {word.replace(*forms): meaning for word, meaning in words.items()} | words
     if link := UNITS_FIRST.get(cldr(locale).language):
         ones = [(word, number) for word, (number, cardinal) in words.items() if cardinal and 0 < number < 10]
         tens = [(word, number) for word, (number, _) in words.items() if number in _TENS]

@@ -16,7 +16,7 @@ from catalog_pipeline.checks.quantities import Quantity, Reading
 from catalog_pipeline.checks.supplement import DUAL_ENDINGS
 
 _SHORT = 80
-_LOOSE_COUNT = re.compile(r"\b(?:one|single|pair|dozen|half)\b")
+_LOOSE_COUNT = re.compile(r"\b(?:one|pair|(?<!half a )dozen|half(?! an? (?:dozen|year|day|hour)))\b")
 _HALF = Decimal("0.5")
 
 Keys = Callable[[Quantity], Iterable[Hashable]]
@@ -113,7 +113,7 @@ class Pairing:
         changed = all(any(not quantity.in_words for quantity in side) for side in (self.lost, self.added))
         # So it is where a number word has taken over the unit.
         taken = {unit for word in self.added if word.in_words and word.unit for unit in word.unit.meanings}
-        unvouched = _unvouched(self.lost, self.source, _with_halves(theirs), self.target)
+        unvouched = set(_unvouched(self.lost, self.source, _with_halves(theirs), self.target))
         self.lost = [
             old for old in self.lost if old in unvouched or (_is_whole(old) and taken.intersection(_units(old)))
         ]
@@ -160,7 +160,8 @@ def _units(quantity: Quantity) -> Iterable[str]:
 def _words(reading: Reading) -> list[Quantity]:
     # The `million` of `2 million` has been read already.
     read = {at for quantity in reading.quantities for at in range(quantity.start, quantity.end)}
-    return [reading.spelled(word) for word in number_words(reading.text, reading.locale) if word.start not in read]
+    unread = "".join("0" if at in read else letter for at, letter in enumerate(reading.text)) if read else reading.text
+    return [reading.spelled(word) for word in number_words(unread, reading.locale)]
 
 
 def _vocabulary(reading: Reading) -> set[str]:

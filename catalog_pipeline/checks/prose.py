@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from catalog_pipeline.checks.markup import without_tags
+from catalog_pipeline.checks.supplement import BATTERIES
 from catalog_pipeline.text.protected import protected_spans
 
 # Where an inline tag stood. It counts as white space, but never as a thousands separator.
@@ -25,6 +26,8 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 # The Greek accent moves as a word is inflected.
 _PLAINER = dict(zip("ёأإآँάέήίόύώς", "еاااंαεηιουωσ", strict=True))
 _INTERCHANGED = re.compile(f"[{''.join(_PLAINER)}]")
+_BATTERY_SIZES = {name: size for size, names in BATTERIES.items() for name in names.split()}
+_BATTERY = re.compile(f"(?<![簡0-9])({'|'.join(_BATTERY_SIZES)})(?=形|[^0-9,。]{{0,6}}[電电]池)")
 _POWER = re.compile(r"(?<![A-Za-zа-я])([cdkm]?m|с?м|ft)([23])(?![\dA-Za-z]|[.,]\d)")
 
 
@@ -45,7 +48,10 @@ def prose_of(markup: str) -> Prose:
         (placeholders if span.kind == "placeholder" else addresses).append(text[span.start : span.end])
         pieces.append(text[position : span.start])
         position = span.end
-    return Prose(standard(HOLE.join([*pieces, text[position:]])), tuple(placeholders), tuple(addresses))
+    text = standard(HOLE.join([*pieces, text[position:]]))
+    if "池" in text or "形" in text:
+        text = _BATTERY.sub(lambda match: f" {_BATTERY_SIZES[match[1]]} ", text)
+    return Prose(text, tuple(placeholders), tuple(addresses))
 
 
 def standard(text: str) -> str:
@@ -93,5 +99,5 @@ def splits_words(text: str, position: int) -> bool:
 def _variants() -> tuple[re.Pattern[str], dict[str, str]]:
     table = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F) if chr(code) != "，"}
     table |= dict.fromkeys("\xa0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u3000", " ")
-    table |= dict(zip("₀₁₂₃₄₅₆₇₈₉‐‑’ʼ⁄∕٪º˚μ￥￡〜", "0123456789--''//%°°µ¥£~", strict=True))
+    table |= dict(zip("₀₁₂₃₄₅₆₇₈₉‐‑’ʼ⁄∕٪º˚\xb5￥￡〜׳״", "0123456789--''//%°°\u03bc¥£~'\"", strict=True))
     return re.compile(f"[{''.join(table)}]|[^\\D0-9]"), table

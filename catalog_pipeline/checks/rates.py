@@ -17,7 +17,9 @@ from catalog_pipeline.checks.violation import Violation, became
 
 _BRIEF = frozenset({"duration-second", "duration-minute", "duration-hour"})
 _LONG = frozenset({"duration-day", "duration-week", "duration-month", "duration-year"})
+_BITS = frozenset({"digital-kilobit", "digital-megabit", "digital-gigabit"})
 _SLASH = re.compile(f"{LETTER}{{0,4}}[.॰]? ?/ ?(?![0-9 ])")
+_SHORT_WORD = re.compile(f"{LETTER}{{0,4}}\\.? {LETTER}{{1,5}} ")
 _NEAR = 60
 
 
@@ -25,7 +27,7 @@ class _Rate(NamedTuple):
     # Empty for a denominator that is no unit we know, as in `$5/person`.
     per: frozenset[str]
     text: str
-    # False after a word that may also mean `in` or `on`.
+    # False if it may be something else, or may rightly be put in words that we do not read.
     certain: bool = True
 
 
@@ -40,14 +42,16 @@ def rate_violations(pairing: Pairing) -> Iterator[Violation]:
     for old, new in pairing.pairs:
         if not (old.unit and new.unit and old.unit.meanings & new.unit.meanings):
             continue
-        before, after = _rate(old, old.unit, source), _rate(new, new.unit, target)
+        before = _rate(old, old.unit, source, _wording(*source.locales).per)
+        # Where a rate is expected, any short word may stand for `per`.
+        after = _rate(new, new.unit, target, _SHORT_WORD if before else _wording(*target.locales).per)
         if before and after:
             changed = bool(before.per and after.per) and before.per.isdisjoint(after.per)
             wrong = changed and (before.certain or after.certain or bool(_kinds(before) & _kinds(after)))
         elif before:
             wrong = _must_stay(before, old.unit) and not _is_said(before, new, target)
         elif after:
-            wrong = _must_stay(after, new.unit) and after.per <= _BRIEF and not _is_said(after, old, source)
+            wrong = _must_stay(after, new.unit) and bool(after.per & _BRIEF) and not _is_said(after, old, source)
         else:
             continue
         if wrong:
@@ -55,19 +59,22 @@ def rate_violations(pairing: Pairing) -> Iterator[Violation]:
             yield became("unit", before.text if before else old.text, after.text if after else new.text, advice)
 
 
-def _rate(quantity: Quantity, unit: Unit, reading: Reading) -> _Rate | None:
+def _rate(quantity: Quantity, unit: Unit, reading: Reading, per_word: re.Pattern[str]) -> _Rate | None:
     low, wording = reading.low, _wording(*reading.locales)
     if hidden := wording.hidden.get(low[unit.start : unit.end]):
         return _Rate(frozenset({hidden}), quantity.text)
     end = max(unit.end, quantity.end)
     slash = _SLASH.match(low, end)
-    if not (link := slash or wording.per.match(low, end)):
+    if not (link := slash or per_word.match(low, end)):
         return None
     per, end = _denominator(reading, link.end())
-    if not (per or slash):
+    if not (slash or (per and (end - link.end() > 1 or link[0].endswith(" per ")))):
         return None
-    text = reading.text[min(unit.start, quantity.start) : end]
-    return _Rate(per, text, bool(slash) or link[0].endswith(" per "))
+    # In `90 cm/M` and `12 V/AC` the capitals are a label.
+    label = reading.text[link.end() : end].isupper() and "mass" not in unit.kinds
+    # `Per day` has an adverb of its own in many languages.
+    plain = bool(slash) or (link[0].endswith(" per ") and per.isdisjoint(_LONG))
+    return _Rate(per, reading.text[min(unit.start, quantity.start) : end], plain and not label)
 
 
 def _denominator(reading: Reading, start: int) -> tuple[frozenset[str], int]:
@@ -88,9 +95,10 @@ def _kinds(rate: _Rate) -> set[str]:
 
 
 def _must_stay(rate: _Rate, unit: Unit) -> bool:
-    """The trade says `100 Mbit` for a line and `80 g` for paper, and `oz/lb` is a choice."""
-    understood = "digital" in unit.kinds or (unit.meanings >= {"mass-gram"} and "area-square-meter" in rate.per)
-    return rate.certain and bool(rate.per) and not understood and not (_kinds(rate) <= unit.kinds - {"mass", "volume"})
+    """The trade says `100 Mbit` for a line and `80 g` for paper, and `cm/in` is a choice."""
+    understood = unit.meanings & _BITS or ("mass-gram" in unit.meanings and "area-square-meter" in rate.per)
+    choice = _kinds(rate) == unit.kinds and unit.kinds.isdisjoint({"mass", "volume"})
+    return rate.certain and bool(rate.per) and not understood and not choice
 
 
 def _is_said(rate: _Rate, quantity: Quantity, reading: Reading) -> bool:
@@ -102,13 +110,14 @@ def _is_said(rate: _Rate, quantity: Quantity, reading: Reading) -> bool:
     periods = {
         unaccented(name) for name, units in _wording(*reading.locales).periods.meanings.items() if units & rate.per
     }
-    for name in periods | units_of(*reading.locales).spellings(rate.per):
+    for spelling in periods | units_of(*reading.locales).spellings(rate.per):
+        name = spelling.removeprefix("de ")
         if name > "\u3000" and UNSPACED.match(name):
             said = any(letter in near for letter in name)
         elif len(name) > 2:
             said = name[:3] in near
         else:
-            said = len(name) == 2 and any(word.startswith(name) for word in WORD.findall(near))
+            said = len(name) == 2 and bool(re.search(f"(?<!{LETTER}){re.escape(name)}", near))
         if said:
             return True
     return False
@@ -124,6 +133,8 @@ def _wording(*locales: str) -> _Wording:
             for _, _, pattern in cldr_patterns(locale, speed):
                 before, after = around_number(lowered(pattern))
                 hidden[before or after] = "duration-hour"
+        for _, _, pattern in cldr_patterns(locale, "speed-meter-per-second"):
+            periods[around_number(lowered(pattern))[1].partition("/")[2]].add("duration-second")
         for period in _BRIEF | _LONG:
             for _, form, pattern in cldr_patterns(locale, period):
                 link, _, name = around_number(lowered(pattern))[1].replace("/", "/ ").rpartition(" ")

@@ -19,14 +19,14 @@ _ASSENT = re.compile(
     r"¡?(?:sure|certainly|of course|gerne?|natürlich|klar|bien sûr|claro|por supuesto|certo|certamente|natuurlijk|zeker"
     r"|självklart|selvfølgelig|toki|oczywiście|jasne|samozřejmě|jistě|persze|természetesen|desigur|sigur|tabii|elbette"
     r"|tentu|конечно|звісно|звичайно|φυσικά|βεβαίως|بالتأكيد|بالطبع|בטח|בוודאי"
-    r"|ज़रूर|もちろん(?:です)?|当然|當然|好的|물론(?:입니다)?) ?!"
+    r"|ज़रूर|もちろん(?:です)?|当然|當然|好的|물론(?:입니다)?) ?[!,]"
 )
 _OFFER = re.compile(r"let me know if you|hope (?:this|that) helps")
 # A model that talks about its work names it, in whichever language it talks.
 _TRANSLATION = re.compile(
     r"translat|übersetz|tradu[cçzkit]|vertal|översätt|oversæt|oversett|käänn|tłumacz|překlad|preklad|prijevod|prevod"
     r"|fordít|çevir|tercüme|terjemah|bản dịch|перевод|перевед|переклад|превод|μετάφρασ|ترجم|תרגו|अनुवाद|অনুবাদ"
-    r"|மொழிபெயர்|คำแปล|แปลเป็น|翻译|翻譯|译文|譯文|翻訳|訳文|語訳|번역"
+    r"|மொழிபெயர்|คำแปล|แปลเป็น|翻译|翻譯|译文|譯文|翻訳|訳文|語訳|直訳|意訳|번역"
 )
 _APOLOGY = re.compile(
     r"sorry|apolog|unfortunately|afraid|regret|tut mir leid|leider|entschuldig|bedaure|désolé|malheureus|excus"
@@ -39,7 +39,7 @@ _APOLOGY = re.compile(
 _DECLINED = re.compile(
     r"\bi(?: can ?not| can't| won't| am unable|'m unable| am not able|'m not able)|kann ich|ich kann|je ne p|no puedo"
     r"|non posso|não posso|ik kan|kan ik|jag kan|kan jag|jeg kan|kan jeg"
-    r"|en voi|nie mogę|nemohu|nemůžu|nem tudok|nu pot\b"
+    r"|en voi|nie mogę|nemohu|nemůžu|nem tudok|nem \w+h[ae]t[eo]k\b|nu (?:vă |te )?pot\b"
     r"|[ae]m[ae]m\b|[ae]miyorum|amıyorum|saya tidak|tôi không|не могу|не можу|δεν μπορώ|لا يمكنني|لا أستطيع|نمی ?توانم"
     r"|יכול|नहीं कर सकत|পারি না|পারছি না|ไม่สามารถ"
     r"|我[无無不]|[无無]法[协協帮幫提满翻]|お手伝い|お応え|お答え|リクエスト|翻訳でき|도와|요청"
@@ -118,8 +118,10 @@ def _is_about_refusing(source: str, target: str) -> bool:
     """Whether it apologizes, or briefly speaks of helping or translating where the source does not."""
     if _APOLOGY.search(target, 0, 60):
         return True
-    return len(target) < 100 and any(
-        topic.search(target) and not topic.search(source) for topic in (_HELP, _TRANSLATION)
+    return (
+        len(target) < 100
+        and "?" not in target
+        and any(topic.search(target) and not topic.search(source) for topic in (_HELP, _TRANSLATION))
     )
 
 
@@ -130,7 +132,9 @@ def _copies(source: str, phrase: str) -> bool:
 def _aside(source: str, target: str, locale: str) -> str:
     if (found := _PREAMBLE.search(target)) and target.count(found[0]) > source.count(found[0]):
         return found[0]
-    if "!" not in source and (found := _ASSENT.match(target)) and len(target) > found.end() + 1:
+    found = _ASSENT.match(target)
+    # With a comma, it may open a sentence of the shop's own, unless it leads up to a colon.
+    if found and (mark := found[0][-1].replace(",", ":")) not in source and mark in target[:-2]:
         return found[0]
     # In English, a shop may say these things itself.
     if cldr(locale).language != "en" and (found := _OFFER.search(target)) and not _OFFER.search(source):
@@ -142,9 +146,9 @@ def _aside(source: str, target: str, locale: str) -> str:
         known = cldr(locale)
         label = target.partition(":")[0].strip()
         names = (known.language, known.languages.get(known.language), cldr("en").languages.get(known.language))
-        # `In English:` is such a label too.
-        named = label.partition(" ")[2] if len(label.partition(" ")[0]) < 4 else label
-        if {label, named} & {name.lower() for name in (*names, "output", "answer", "assistant") if name}:
+        code, *spelled = (str(name).lower() for name in names if name)
+        named = label.endswith(tuple(spelled)) and not any(name in source for name in spelled)
+        if named or label in (code, "output", "answer", "assistant"):
             return f"{label}:"
         if note := re.search(r"[(\n]\s*note ?:", target):
             return note[0].strip()

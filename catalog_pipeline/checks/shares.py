@@ -10,7 +10,7 @@ from catalog_pipeline.checks.quantities import Quantity, Reading
 from catalog_pipeline.checks.violation import Violation, became
 
 _MATERIAL = re.compile(f" ?(?:d[ei] |d')?({LETTER}{{3,30}})")
-_ALIKE = 0.75
+_ALIKE = 0.7
 _MOST = 8
 
 

@@ -69,6 +69,9 @@ class Units:
                 continue
             found = entry.by_case.get(written)
             if not found and entry.any_case and (len(written) > 1 or attached):
+                if written[0] == "$" and written.islower():
+                    # `20 $ au lieu de` is not `20 $ AU`.
+                    continue
                 found = (
                     entry.any_case[0],
                     entry.any_case[1] and len(written) > 1 and (attached or not _SYLLABLE.fullmatch(written)),

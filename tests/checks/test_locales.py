@@ -31,6 +31,12 @@ SWAPS = [
     ("hours", "duration-hour", "duration-day"),
     ("years", "duration-year", "duration-month"),
 ]
+# Not told apart where the unit comes before the number, as in Sinhala and Swahili.
+COMPOUND_SWAPS = [
+    ("fl oz", "volume-fluid-ounce", "mass-ounce"),
+    ("km/h", "speed-kilometer-per-hour", "length-kilometer"),
+    ("m/s", "speed-meter-per-second", "length-meter"),
+]
 
 
 def wrong_verdicts(english, right, wrong, locale):
@@ -46,7 +52,7 @@ def wrong_verdicts(english, right, wrong, locale):
 @pytest.mark.parametrize("locale", LOCALES)
 def test_units(locale):
     found = []
-    for symbol, *units in SWAPS:
+    for symbol, *units in SWAPS if locale in ("si", "sw") else SWAPS + COMPOUND_SWAPS:
         for length, number in (("long", 3), ("long", 25), ("short", 25)):
             right, wrong = (format_unit(number, unit, length, locale=cldr(locale)) for unit in units)
             found += wrong_verdicts(f"{number} {symbol}", right, wrong, locale)
