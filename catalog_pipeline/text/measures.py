@@ -3,9 +3,6 @@
 import re
 from functools import cache
 
-from babel import Locale
-from babel.units import format_unit
-
 # `m` and `g` are left to the model: `3m` may be months, and `4g` a network.
 _UNITS = {"mm": "length-millimeter", "cm": "length-centimeter", "kg": "mass-kilogram", "ml": "volume-milliliter"}
 _NUMBER = r"[0-9]{1,4}(?:[.,][0-9]{1,2})?"
@@ -24,4 +21,7 @@ def needs_no_translation(text: str, locale: str) -> bool:
 
 @cache
 def _keeps_symbol(symbol: str, locale: str) -> bool:
+    from babel import Locale
+    from babel.units import format_unit
+
     return format_unit(2, _UNITS[symbol], "short", locale=Locale.parse(locale, sep="-")).lower().endswith(symbol)

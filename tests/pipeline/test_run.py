@@ -186,6 +186,13 @@ def test_a_bare_metric_measure_is_sent_only_where_its_symbol_differs(shop, model
     assert (shop.output("de")[0]["Option1 Value"], model.sent.count("167.5mm")) == ("167,5mm", 1)
 
 
+def test_dimensions_after_a_label_are_formatted_without_being_sent(shop, model):
+    shop.write_products([{"handle": "a", "title": "X1", "body": "<p>Top: 120.5 x 60 cm</p><p>Top: 90-95cm</p>"}])
+    shop.cli("run", "--locale", "de")
+    assert shop.output("de")[0]["Body (HTML)"] == "<p>Tóp: 120,5 x 60 cm</p><p>Tóp: 90-95cm</p>"
+    assert model.sent == ["Top:"]
+
+
 def test_a_translation_too_long_for_an_excel_cell_is_queued(shop, model):
     from openpyxl import Workbook
 
