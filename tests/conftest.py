@@ -1,10 +1,16 @@
 """Fixtures for every test. Each imports its helpers itself, so that a test loads only what it uses."""
 
 import contextlib
+import signal
 
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
+
+
+def pytest_configure():
+    """A script's background job ignores SIGINT, and so would every command that a test interrupts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
